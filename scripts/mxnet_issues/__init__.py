@@ -1,0 +1,1 @@
+"""Known issues in Apache MXNet, each with a repro that is run on real releases."""

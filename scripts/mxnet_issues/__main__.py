@@ -1,0 +1,3 @@
+from mxnet_issues.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,114 @@
+"""The command line's grammar. Other programs depend on these names."""
+
+from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from collections.abc import Callable
+from pathlib import Path
+
+AddCommand = Callable[..., ArgumentParser]
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="mxnet-issues",
+        description="Known issues in Apache MXNet, each with a repro that is run on real releases.",
+        epilog="example:\n  python train.py 2>&1 | mxnet-issues search\n\n"
+        "exit status: 0 done, 1 a finding, 2 bad input or a broken set-up",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument(
+        "--catalog", type=Path, metavar="DIR", help="default: the catalog shipped in the package"
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def add(name: str, summary: str, example: str, module: str | None = None) -> ArgumentParser:
+        command = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog=f"example:\n  {example}",
+            formatter_class=RawDescriptionHelpFormatter,
+        )
+        command.set_defaults(module=module or name)
+        return command
+
+    for group in (_reading, _running, _maintaining):
+        group(add)
+    return parser
+
+
+def _reading(add: AddCommand) -> None:
+    search = add(
+        "search", "find the page for an error", "python train.py 2>&1 | mxnet-issues search"
+    )
+    search.add_argument("text", nargs="*", metavar="TEXT", help="default: standard input")
+    _json(search)
+
+    _json(add("list", "list every page with its status", "mxnet-issues list | grep wrong-result"))
+
+    show = add("show", "show one page", "mxnet-issues show batchnorm-backward-is-view")
+    show.add_argument("id", metavar="ID")
+    show.add_argument(
+        "--build", metavar="ID", help="print what was recorded on this build or variant"
+    )
+    _json(show)
+
+    diff = add(
+        "diff",
+        "say what an upgrade fixes and what it breaks",
+        "mxnet-issues diff mxnet-1.6.0 mxnet-1.9.1",
+    )
+    diff.add_argument("before", metavar="A", help="the build in use")
+    diff.add_argument("after", metavar="B", help="the build to move to")
+    _json(diff)
+
+
+def _running(add: AddCommand) -> None:
+    verify = add(
+        "verify",
+        "run the repros on the pinned builds and record the evidence",
+        "mxnet-issues verify --build mxnet-1.9.1 batchnorm-backward-is-view",
+    )
+    _ids(verify)
+    _builds(verify, "only this build and its variants; may be repeated")
+    verify.add_argument("--changed", action="store_true", help="only what has no current evidence")
+    verify.add_argument(
+        "--check", action="store_true", help="write nothing; exit 1 where a verdict differs"
+    )
+    verify.add_argument(
+        "--light", action="store_true", help="skip heavy variants and pages that need the index"
+    )
+    _jobs(verify)
+
+
+def _maintaining(add: AddCommand) -> None:
+    lint = add("lint", "report every fault in the pages", "mxnet-issues lint --stale")
+    _ids(lint)
+    lint.add_argument("--stale", action="store_true", help="count outdated evidence as a fault")
+
+    site = add("site", "build the HTML site", "mxnet-issues site _build/html")
+    site.add_argument("out", type=Path, metavar="OUT")
+    site.add_argument("--base-url", metavar="URL", help="where it will be served, for the sitemap")
+
+
+def _ids(command: ArgumentParser) -> None:
+    command.add_argument("ids", nargs="*", metavar="ID", help="default: every page")
+
+
+def _builds(command: ArgumentParser, meaning: str) -> None:
+    command.add_argument("--build", action="append", default=[], metavar="ID", help=meaning)
+
+
+def _json(command: ArgumentParser) -> None:
+    command.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _jobs(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--jobs", type=_positive, metavar="N", help="trials at once; default: one for each core"
+    )
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text} is not a whole number above zero")
+    return int(text)

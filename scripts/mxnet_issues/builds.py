@@ -1,0 +1,70 @@
+"""The list of builds, read from builds.toml."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from packaging.utils import canonicalize_name
+from packaging.version import Version
+
+from mxnet_issues.errors import Fault, FaultsError, UserError, newer_format
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that an environment is made from. Equal recipes share one environment."""
+
+    python: str
+    pins: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Build:
+    package: str
+    version: str
+    recipe: Recipe
+
+    @property
+    def id(self) -> str:
+        return f"{self.package}-{self.version}"
+
+    @property
+    def release(self) -> str:
+        """The version as `mx.__version__` gives it: a post-release only repackages."""
+        return self.version.partition(".post")[0]
+
+
+def pinned_name(pin: str) -> str:
+    return canonicalize_name(pin.partition("==")[0])
+
+
+def load_builds(path: Path) -> dict[str, Build]:
+    """Builds by id: packages in the file's order, and each one's versions oldest first."""
+    try:
+        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        if document["format"] != FORMAT:
+            raise FaultsError([Fault(path, 1, newer_format(document["format"], FORMAT))])
+        builds = [_build(entry, document["pins"]) for entry in document["builds"]]
+        packages = [build.package for build in builds]
+        builds.sort(key=lambda build: (packages.index(build.package), Version(build.version)))
+    except FileNotFoundError:
+        raise UserError(f"{path.parent} is not a catalog: it has no {path.name}.") from None
+    except KeyError as error:
+        raise UserError(f"{path}: {error} is missing.") from error
+    except (TypeError, ValueError) as error:
+        raise UserError(f"{path}: {error}") from error
+    by_id = {build.id: build for build in builds}
+    if len(by_id) < len(builds):
+        raise UserError(f"{path}: a build is listed twice.")
+    return by_id
+
+
+def _build(entry: dict[str, Any], pin_sets: dict[str, list[str]]) -> Build:
+    for key in ("package", "version", "python", "pins"):
+        if not isinstance(entry[key], str):
+            raise ValueError(f"{key} = {entry[key]} must be in quotes.")
+    pins = [f"{entry['package']}=={entry['version']}", *pin_sets[entry["pins"]]]
+    return Build(entry["package"], entry["version"], Recipe(entry["python"], tuple(sorted(pins))))

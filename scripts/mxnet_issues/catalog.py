@@ -1,0 +1,124 @@
+"""A catalog folder: its builds, its pages, and each page's results."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from mxnet_issues import locations
+from mxnet_issues.builds import Build, load_builds
+from mxnet_issues.errors import Fault, FaultsError, UserError, suggestion
+from mxnet_issues.evidence import Evidence
+from mxnet_issues.needs import beyond_the_matrix, describe_needs
+from mxnet_issues.observation import Record
+from mxnet_issues.page import Kind, Page
+from mxnet_issues.page_reader import read_page
+from mxnet_issues.targets import Target, evidence_key, targets_of, workaround_key
+from mxnet_issues.verdict import Result, Verdict, judge
+
+
+@dataclass(frozen=True)
+class Issue:
+    """A page with its results. Both mappings are by target id, builds before variants."""
+
+    page: Page
+    targets: Mapping[str, Target]
+    results: Mapping[str, Result]
+
+    def verdict(self, target_id: str) -> Verdict:
+        result = self.results.get(target_id)
+        return result.verdict if result else Verdict.NOT_RUN
+
+    @property
+    def affected(self) -> list[Target]:
+        return [each for each in self.targets.values() if self.verdict(each.id).shows_symptom]
+
+
+class Catalog:
+    def __init__(self, root: Path | None = None) -> None:
+        self.root = (root or locations.default_catalog()).resolve()
+        self.builds = load_builds(self.root / "builds.toml")
+        self.evidence = Evidence(locations.evidence_folders(self.root))
+
+    @cached_property
+    def paths(self) -> dict[str, Path]:
+        """Page files by id, guides last."""
+        paths: dict[str, Path] = {}
+        for folder in (self.root, self.root / "guides"):
+            for path in sorted(folder.glob("[!._]*.md"), key=lambda path: path.stem):
+                if path.stem in paths:
+                    raise FaultsError([Fault(path, 1, f"duplicate id {path.stem}")])
+                paths[path.stem] = path
+        return paths
+
+    def build(self, build_id: str) -> Build:
+        if build_id not in self.builds:
+            hint = suggestion(build_id, self.builds) or f" The builds: {', '.join(self.builds)}."
+            raise UserError(f"Unknown build {build_id}.{hint}")
+        return self.builds[build_id]
+
+    def page(self, page_id: str) -> Page:
+        if page_id not in self.paths:
+            hint = suggestion(page_id, self.paths) or " `mxnet-issues list` shows them all."
+            raise UserError(f"Unknown page {page_id}.{hint}")
+        return read_page(self.paths[page_id], self.builds)
+
+    def issue(self, page: Page) -> Issue:
+        layers = self.evidence.layers(page.id)
+        targets = {target.id: target for target in targets_of(page, self.builds)}
+        results = {name: _result(page, target, layers) for name, target in targets.items()}
+        return Issue(page, targets, _with_workaround_variants(targets, results))
+
+    def load(self, page_ids: Iterable[str] = ()) -> tuple[list[Issue], list[Fault]]:
+        """The named pages, or all with the guides, and the faults of those that do not load."""
+        issues, faults = [], []
+        for page_id in dict.fromkeys(page_ids) or self.paths:
+            try:
+                issues.append(self.issue(self.page(page_id)))
+            except FaultsError as error:
+                faults += error.faults
+        return issues, faults
+
+    def entries(self, page_ids: Iterable[str] = ()) -> list[Issue]:
+        """Like `load`, but any fault is an error."""
+        issues, faults = self.load(page_ids)
+        if faults:
+            raise FaultsError(faults)
+        return issues
+
+    def issues(self) -> list[Issue]:
+        """Every known issue, without the guides."""
+        return [issue for issue in self.entries() if issue.page.kind is not Kind.GUIDE]
+
+
+def _result(page: Page, target: Target, layers: Sequence[Mapping[str, Record]]) -> Result:
+    key, reason = evidence_key(page, target), "never run"
+    for record in (layer[target.id] for layer in layers if target.id in layer):
+        if record.key != key:
+            reason = "the repro or its environment changed since the last run"
+            continue
+        result = judge(page, record)
+        lacks_workaround = page.workaround and record.workaround_key != workaround_key(page)
+        if not (result.verdict.shows_symptom and lacks_workaround):
+            return result
+        reason = "the workaround changed since the last run"
+    if unmet := beyond_the_matrix(page.needs):
+        return Result(Verdict.NOT_RUN, describe_needs(unmet))
+    return Result(Verdict.NOT_RUN, reason, stale=True)
+
+
+def _with_workaround_variants(
+    targets: Mapping[str, Target], results: Mapping[str, Result]
+) -> dict[str, Result]:
+    """Where no cell is the workaround, a pin or a setting tried on the same build stands in."""
+    tried: dict[str, set[Verdict]] = {}
+    for name, target in targets.items():
+        if target.variant and target.variant.is_workaround:
+            tried.setdefault(target.build.id, set()).add(results[name].verdict)
+    completed = dict(results)
+    for name, result in results.items():
+        verdicts = tried.get(targets[name].build.id, set()) - {Verdict.NOT_RUN}
+        if verdicts and result.verdict.shows_symptom and result.workaround is None:
+            works = Verdict.UNAFFECTED in verdicts
+            completed[name] = replace(result, workaround="works" if works else "fails")
+    return completed

@@ -1,0 +1,18 @@
+"""`lint`: report every fault in the pages, with file and line."""
+
+from argparse import Namespace
+
+from mxnet_issues.catalog import Catalog
+from mxnet_issues.lint import lint
+from mxnet_issues.text import counted, printable
+
+
+def run(arguments: Namespace) -> int:
+    catalog = Catalog(arguments.catalog)
+    faults = lint(catalog, arguments.ids, stale=arguments.stale)
+    for fault in faults:
+        print(printable(str(fault)))
+    print(
+        f"{counted(len(faults), 'fault')} in {counted(len(arguments.ids or catalog.paths), 'page')}."
+    )
+    return int(bool(faults))

@@ -1,0 +1,100 @@
+"""`verify`: run the cells, and record or check the evidence."""
+
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from mxnet_issues import terminal
+from mxnet_issues.catalog import Catalog
+from mxnet_issues.runner.verify import Outcome, Verification, plan
+from mxnet_issues.summary import describe_targets
+from mxnet_issues.text import counted
+from mxnet_issues.verdict import Result, Verdict
+
+
+def run(arguments: Namespace) -> int:
+    catalog = Catalog(arguments.catalog)
+    build_ids = [catalog.build(name).id for name in arguments.build]
+    issues = catalog.entries(arguments.ids)
+    jobs = plan(issues, build_ids, changed=arguments.changed, light=arguments.light)
+    verification = Verification(catalog, jobs, check=arguments.check)
+    outcomes: list[Outcome] = []
+    try:
+        with terminal.progress("Verifying", len(jobs)) as advance:
+
+            def done(outcome: Outcome) -> None:
+                outcomes.append(outcome)
+                advance()
+
+            verification.run(done, arguments.jobs)
+    finally:
+        _report(catalog, outcomes, len(jobs), check=arguments.check)
+    if not (arguments.check or arguments.changed or arguments.ids):
+        verification.record_full_runs(build_ids or catalog.builds)
+    if any(outcome.broken for outcome in outcomes):
+        return 2
+    return int(arguments.check and any(each.differs and not each.other_cpu for each in outcomes))
+
+
+def _report(catalog: Catalog, outcomes: Sequence[Outcome], planned: int, *, check: bool) -> None:
+    out = terminal.console()
+    if not planned:
+        out.print("Nothing to run: the evidence is current.")
+        return
+    news = [each for each in outcomes if (each.differs if check else each.changed)]
+    groups: dict[tuple[str, str], list[Outcome]] = {}
+    for outcome in sorted(news, key=lambda each: (each.job.page.id, each.job.target.id)):
+        change = f"{_words(outcome.job.recorded)} -> {_words(outcome.result)}"
+        warning = " (only a warning: another kind of CPU)" if check and outcome.other_cpu else ""
+        groups.setdefault((outcome.job.page.id, change + warning), []).append(outcome)
+    for (page_id, change), group in groups.items():
+        style = terminal.VERDICT_STYLES[group[0].result.verdict]
+        where = describe_targets([each.job.target.id for each in group], catalog.builds)
+        out.print(Text.assemble((page_id, "bold"), ": ", (change, style), f" on {where}"))
+        for line in dict.fromkeys(filter(None, (_surprise(each.result) for each in group))):
+            out.print(terminal.plain(f"    {line}", "dim"))
+    _report_not_run(outcomes)
+
+    tally = Counter(outcome.result.verdict for outcome in outcomes)
+    verdicts = ", ".join(f"{tally[verdict]} {verdict}" for verdict in Verdict if tally[verdict])
+    ending = f"{len(news)} differ from the record" if check else f"{len(news)} changed"
+    out.print(f"{len(outcomes)} of {counted(planned, 'result')}: {verdicts or 'none'}. {ending}.")
+
+
+def _report_not_run(outcomes: Sequence[Outcome]) -> None:
+    errors = terminal.console(stderr=True)
+    lines = {
+        (
+            f"Cannot install {each.job.target.id}, so its evidence stays as it is: "
+            if each.broken
+            else f"Not run here: {each.job.page.id} "
+        )
+        + f"{each.result.reason}"
+        for each in outcomes
+        if each.result.verdict is Verdict.NOT_RUN
+    }
+    for line in sorted(lines, reverse=True):
+        errors.print(terminal.plain(line))
+
+
+def _words(result: Result) -> str:
+    count = f" {result.hits}/{result.trials}" if result.verdict is Verdict.INTERMITTENT else ""
+    workaround = f" (workaround {result.workaround})" if result.workaround else ""
+    return f"{result.verdict}{count}{workaround}"
+
+
+def _surprise(result: Result) -> str | None:
+    """The last words of a trial that failed in a way that the page does not describe."""
+    if result.verdict is Verdict.INCONCLUSIVE:
+        observation = result.observation
+    elif result.workaround == "fails":
+        observation = result.workaround_observation
+    else:
+        return None
+    if observation is None:
+        return None
+    lines = [line for line in observation.output.splitlines() if line.strip()]
+    errors = [line for line in lines if "Error" in line and not line.startswith(" ")]
+    return f"{observation.ending}: {(errors or lines or [''])[-1][:300]}"

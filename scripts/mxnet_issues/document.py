@@ -1,0 +1,99 @@
+"""The JSON that `list --json`, `show --json` and the site's catalog.json share."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from mxnet_issues.builds import Build
+from mxnet_issues.catalog import Catalog, Issue
+from mxnet_issues.page import Kind, Signature
+from mxnet_issues.summary import status
+from mxnet_issues.targets import Target
+from mxnet_issues.verdict import Result
+
+FORMAT = 1
+Json = dict[str, Any]
+
+
+def catalog_document(catalog: Catalog, entries: Sequence[Issue]) -> Json:
+    documents = [issue_document(catalog, entry) for entry in entries]
+    return {
+        "format": FORMAT,
+        "builds": [_build(catalog, build) for build in catalog.builds.values()],
+        "issues": [each for each in documents if each["kind"] != Kind.GUIDE],
+        "guides": [each for each in documents if each["kind"] == Kind.GUIDE],
+    }
+
+
+def issue_document(catalog: Catalog, issue: Issue) -> Json:
+    page = issue.page
+    return {
+        "id": page.id,
+        "title": page.title,
+        "kind": page.kind,
+        "url": f"{page.address}.html",
+        "status": status(issue, catalog.builds),
+        "upstream": list(page.upstream),
+        "fix": list(page.fix),
+        "apis": list(page.apis),
+        "signatures": [_signature(signature) for signature in page.signatures],
+        "hints": list(page.hints),
+        "related": list(page.related),
+        "next": list(page.next),
+        "needs": list(page.needs),
+        "symptom": page.prose("Symptom"),
+        "cause": page.prose("Cause"),
+        "remedy": page.remedy,
+        "repro": page.repro.code,
+        "workaround": page.workaround.code if page.workaround else None,
+        "variants": [_variant(target) for target in issue.targets.values() if target.variant],
+        "results": {name: result_document(result) for name, result in issue.results.items()},
+    }
+
+
+def result_document(result: Result) -> Json:
+    return {
+        "verdict": result.verdict,
+        "workaround": result.workaround,
+        "output": result.output,
+        "ending": result.observation.ending if result.observation else None,
+        "reason": result.reason,
+        "trials": result.trials,
+        "hits": result.hits,
+    }
+
+
+def _build(catalog: Catalog, build: Build) -> Json:
+    run = catalog.evidence.full_run(build.id)
+    return {
+        "id": build.id,
+        "package": build.package,
+        "version": build.version,
+        "python": build.recipe.python,
+        "pins": list(build.recipe.pins),
+        "last_full_run": asdict(run) if run else None,
+    }
+
+
+def _variant(target: Target) -> Json:
+    assert target.variant
+    return {
+        "id": target.id,
+        "build": target.build.id,
+        "title": target.variant.title,
+        "python": target.recipe.python,
+        "pins": list(target.recipe.pins),
+        "env": dict(target.env),
+        "workaround": target.variant.is_workaround,
+    }
+
+
+def _signature(signature: Signature) -> Json:
+    return {
+        "phrases": list(signature.phrases),
+        "assertion": signature.assertion,
+        "reported": signature.reported,
+        "generic": signature.generic,
+        "signal": signature.signal,
+        "timeout": signature.timeout,
+    }

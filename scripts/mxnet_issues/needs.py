@@ -1,0 +1,33 @@
+"""What a page may need from its host, and how each need reads."""
+
+from collections.abc import Iterable
+
+_PLAIN = {
+    "gpu": "an NVIDIA GPU",
+    "windows": "Windows",
+    "macos": "macOS",
+    "index": "the package index",
+}
+_NAMED = {
+    "program": "the program {}",
+    "no-program": "a machine without the program {}",
+    "no-library": "a machine without {}",
+    "cpu-flag": "a CPU with {}",
+    "no-cpu-flag": "a CPU without {}",
+}
+_BEYOND_THE_MATRIX = ("gpu", "windows", "macos", "cpu-flag", "no-cpu-flag")
+
+NEED_PATTERN = rf"{'|'.join(_PLAIN)}|({'|'.join(_NAMED)}):[\w.+-]+"
+NEED_EXAMPLES = ", ".join([*_PLAIN, *(f"{kind}:NAME" for kind in _NAMED)])
+
+
+def describe_needs(needs: Iterable[str]) -> str:
+    parts = [need.partition(":") for need in needs]
+    return "needs " + " and ".join(
+        _NAMED[kind].format(name) if name else _PLAIN[kind] for kind, _, name in parts
+    )
+
+
+def beyond_the_matrix(needs: Iterable[str]) -> list[str]:
+    """The needs that an ordinary x86-64 Linux machine is not expected to meet."""
+    return [need for need in needs if need.partition(":")[0] in _BEYOND_THE_MATRIX]

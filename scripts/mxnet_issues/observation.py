@@ -1,0 +1,50 @@
+"""What was seen when code ran. Observations are stored; verdicts are derived from them."""
+
+import signal
+from dataclasses import dataclass
+from typing import Literal
+
+Limit = Literal["time", "memory", "output"]
+
+
+@dataclass(frozen=True)
+class Observation:
+    #: The exit status, negative for a signal, or None if the trial was stopped at a limit.
+    exit: int | None
+    #: Whether the last line of the code was reached.
+    finished: bool
+    limit: Limit | None
+    #: Standard output and standard error together, normalised.
+    output: str
+
+    @property
+    def passed(self) -> bool:
+        return self.exit == 0 and self.finished
+
+    @property
+    def ending(self) -> str:
+        """How the process ended, in words."""
+        if self.exit is None:
+            return f"stopped at the {self.limit} limit"
+        if self.exit < 0:
+            names = {int(each): each.name for each in signal.Signals} | _LINUX_SIGNALS
+            return f"killed by {names.get(-self.exit, f'signal {-self.exit}')}"
+        if self.exit == 0:
+            return "ran to its end" if self.finished else "exited with status 0 before its end"
+        return f"exited with status {self.exit}"
+
+
+# Evidence is recorded on Linux and read anywhere.
+_LINUX_SIGNALS = {4: "SIGILL", 6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE", 9: "SIGKILL", 11: "SIGSEGV"}
+
+
+@dataclass(frozen=True)
+class Record:
+    """All that was seen of one page on one target."""
+
+    key: str
+    #: The precondition that did not hold, in which case nothing ran.
+    unmet: str | None = None
+    trials: tuple[Observation, ...] = ()
+    workaround_key: str | None = None
+    workaround_trials: tuple[Observation, ...] = ()

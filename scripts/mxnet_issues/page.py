@@ -1,0 +1,141 @@
+"""The typed record that a page is parsed into. Everything else derives from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+SECTIONS = ("Symptom", "Workaround", "Affected versions", "Cause", "Reproduce")
+
+
+class Kind(StrEnum):
+    """Worst first: no error will ever lead a reader to a wrong result."""
+
+    WRONG_RESULT = "wrong-result"
+    CRASH = "crash"
+    HANG = "hang"
+    ERROR = "error"
+    INSTALL = "install"
+    COMPANION = "companion"
+    MIGRATION = "migration"
+    USAGE = "usage"
+    GUIDE = "guide"
+
+    @property
+    def rank(self) -> int:
+        return list(Kind).index(self)
+
+
+@dataclass(frozen=True)
+class Signature:
+    """One way to recognise a page's symptom: by phrases, an assertion, a signal or a time-out."""
+
+    phrases: tuple[str, ...] = ()
+    #: The phrases are the message of the repro's own assertion, which no user will paste.
+    assertion: bool = False
+    #: The thread that shows a wording no build prints. It serves search alone.
+    reported: str | None = None
+    #: Other software prints the same words, so they identify nothing without MXNet beside them.
+    generic: bool = False
+    signal: str | None = None
+    timeout: bool = False
+    #: The line the repro prints just before its faulting step.
+    after: str | None = None
+    line: int = field(default=1, compare=False)
+
+
+@dataclass(frozen=True)
+class Requirement:
+    """A precondition on the environment: a dotted name, or an expression with its meaning."""
+
+    check: str
+    reason: str | None = None
+
+    def __str__(self) -> str:
+        return self.reason or self.check
+
+
+@dataclass(frozen=True)
+class Isolation:
+    """What is really taken away from a trial."""
+
+    hide_libraries: tuple[str, ...] = ()
+    shm_megabytes: int | None = None
+    emulate_cpu: str | None = None
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A build with other packages, another Python, environment variables or a poorer host."""
+
+    name: str
+    build: str
+    title: str
+    python: str | None = None
+    packages: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    env: Mapping[str, str] = field(default_factory=dict)
+    isolation: Isolation = Isolation()
+    is_workaround: bool = False
+    heavy: bool = False
+
+
+@dataclass(frozen=True)
+class Cell:
+    code: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Section:
+    #: The Markdown under the heading, without the code cells.
+    prose: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Page:
+    id: str
+    path: Path
+    title: str
+    kind: Kind
+    remedy: str
+    upstream: tuple[str, ...]
+    fix: tuple[str, ...]
+    apis: tuple[str, ...]
+    signatures: tuple[Signature, ...]
+    hints: tuple[str, ...]
+    related: tuple[str, ...]
+    next: tuple[str, ...]
+    requires: tuple[Requirement, ...]
+    needs: tuple[str, ...]
+    #: None means every build.
+    builds: tuple[str, ...] | None
+    variants: tuple[Variant, ...]
+    #: Why the repro fails some other way, by target.
+    inconclusive: Mapping[str, str]
+    cpu_dependent: bool
+    exhausts_resources: bool
+    timeout: int | None
+    memory: int | None
+    trials: int | None
+    sections: Mapping[str, Section]
+    repro: Cell
+    workaround: Cell | None
+    #: The line of each front-matter key, for faults found after parsing.
+    key_lines: Mapping[str, int]
+
+    @property
+    def address(self) -> str:
+        """The page's place on the site, without `.html`."""
+        return f"catalog/guides/{self.id}" if self.kind is Kind.GUIDE else f"catalog/{self.id}"
+
+    def prose(self, heading: str) -> str:
+        section = self.sections.get(heading)
+        return section.prose if section else ""
+
+
+def thread_url(thread: str) -> str:
+    """The address of `owner/repository#number`. GitHub redirects it for a pull request."""
+    repository, _, number = thread.partition("#")
+    return f"https://github.com/{repository}/issues/{number}"

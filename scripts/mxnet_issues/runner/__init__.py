@@ -1,0 +1,1 @@
+"""Runs cells in child processes. Nothing here imports MXNet."""

@@ -1,0 +1,97 @@
+"""Facts about this machine: its CPU, and whether it meets what a page needs."""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+
+from mxnet_issues.runner.environments import uv
+from mxnet_issues.runner.pythons import InstallError
+
+#: Where a recorded trial looks for programs, after its own environment.
+SYSTEM_PATH = "/usr/bin:/bin"
+_INSTRUCTION_SETS = ("amx_tile", "avx512_bf16", "avx512_vnni", "avx512f", "avx2", "avx", "sse4_2")
+
+
+def cores() -> list[int]:
+    if sys.platform == "linux":
+        return sorted(os.sched_getaffinity(0))
+    return list(range(os.cpu_count() or 1))
+
+
+@cache
+def _cpu_facts() -> dict[str, str]:
+    try:
+        first = Path("/proc/cpuinfo").read_text(encoding="utf-8").partition("\n\n")[0]
+    except OSError:
+        return {}
+    pairs = (line.partition(":") for line in first.splitlines())
+    return {name.strip(): value.strip() for name, _, value in pairs}
+
+
+def _cpu_flags() -> list[str]:
+    return _cpu_facts().get("flags", "").split()
+
+
+def cpu_name() -> str:
+    return _cpu_facts().get("model name") or platform.processor() or platform.machine()
+
+
+def cpu_kind() -> str:
+    widest = next((name for name in _INSTRUCTION_SETS if name in _cpu_flags()), platform.machine())
+    return f"{_cpu_facts().get('vendor_id', '')} {widest}".strip()
+
+
+def system_name() -> str:
+    return " ".join(filter(None, (platform.system(), platform.machine(), *platform.libc_ver())))
+
+
+def succeeds(*command: str) -> bool:
+    try:
+        ended = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=60)
+    except (OSError, subprocess.SubprocessError):
+        return False
+    return ended.returncode == 0
+
+
+def _has_library(name: str) -> bool:
+    # In a child: loading a library runs its code, and cannot be undone.
+    return succeeds(
+        sys.executable, "-I", "-c", "import ctypes, sys; ctypes.CDLL(sys.argv[1])", name
+    )
+
+
+def _index_answers() -> bool:
+    try:
+        uv("pip", "compile", "--no-cache", "--python", sys.executable, "-", stdin="pip")
+    except InstallError:
+        return False
+    return True
+
+
+_PROBES: dict[str, Callable[[str], bool]] = {
+    "gpu": lambda _: succeeds("nvidia-smi", "-L"),
+    "windows": lambda _: sys.platform == "win32",
+    "macos": lambda _: sys.platform == "darwin",
+    "index": lambda _: _index_answers(),
+    "no-library": lambda name: not _has_library(name),
+    "cpu-flag": lambda name: name in _cpu_flags(),
+    "no-cpu-flag": lambda name: bool(_cpu_flags()) and name not in _cpu_flags(),
+}
+
+
+@cache
+def _meets(need: str, path: str | None) -> bool:
+    kind, _, name = need.partition(":")
+    if kind in ("program", "no-program"):
+        return (shutil.which(name, path=path) is not None) == (kind == "program")
+    return _PROBES[kind](name)
+
+
+def unmet_needs(needs: Iterable[str], path: str | None = SYSTEM_PATH) -> list[str]:
+    """The needs this machine does not meet. Programs are sought on `path`, or on PATH if None."""
+    return [need for need in needs if not _meets(need, path)]

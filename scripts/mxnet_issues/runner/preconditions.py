@@ -1,0 +1,54 @@
+"""Asks an environment which preconditions hold. A failing repro is never taken as the answer."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from importlib.resources import files as package_files
+
+from mxnet_issues import files
+from mxnet_issues.page import Page
+from mxnet_issues.runner.environments import Environment
+from mxnet_issues.runner.interpreter import Interpreter
+from mxnet_issues.runner.trial import Runner
+from mxnet_issues.settings import Limits
+
+
+def inside_script(name: str) -> str:
+    return (package_files("mxnet_issues.runner.inside") / name).read_text(encoding="utf-8")
+
+
+def probe(runner: Runner, interpreter: Interpreter, checks: Iterable[str]) -> dict[str, bool]:
+    """Whether each check holds. Those that could not be decided are left out."""
+    asked = sorted(set(checks))
+    if not asked:
+        return {}
+    code = f"{inside_script('probe.py')}\nreport({asked!a})\n"
+    output = runner.run(code, interpreter, Limits(), "probe.py").output
+    found = re.search(r"^preconditions: ([yn?]+)$", output, re.MULTILINE)
+    if found:
+        answers = zip(asked, found[1], strict=True)
+        return {check: answer == "y" for check, answer in answers if answer != "?"}
+    if len(asked) == 1:
+        return {}
+    # One of the checks killed the process: it must not take the others' answers with it.
+    return {key: value for one in asked for key, value in probe(runner, interpreter, [one]).items()}
+
+
+def probe_once(
+    runner: Runner, interpreter: Interpreter, environment: Environment, checks: Iterable[str]
+) -> dict[str, bool]:
+    """Like `probe`, but a pinned environment never changes, so it keeps its answers."""
+    path = environment.prefix / "preconditions.json"
+    with files.lock(path):
+        try:
+            known: dict[str, bool] = json.loads(path.read_text(encoding="utf-8"))
+        except (OSError, ValueError):
+            known = {}
+        if fresh := probe(runner, interpreter, set(checks) - known.keys()):
+            known |= fresh
+            files.write_whole(path, json.dumps(known))
+    return known
+
+
+def first_unmet(page: Page, answers: Mapping[str, bool]) -> str | None:
+    return next((each.check for each in page.requires if answers.get(each.check) is False), None)

@@ -1,0 +1,88 @@
+"""A page's status in words. A range never spans a build that did not show the same thing."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import groupby
+
+from mxnet_issues.builds import Build
+from mxnet_issues.catalog import Issue
+from mxnet_issues.needs import beyond_the_matrix, describe_needs
+from mxnet_issues.page import Kind
+from mxnet_issues.verdict import Verdict
+
+_CLEAR = (Verdict.UNAFFECTED, Verdict.NOT_APPLICABLE)
+
+
+def by_package(builds: Iterable[Build]) -> dict[str, list[Build]]:
+    return {name: list(group) for name, group in groupby(builds, lambda build: build.package)}
+
+
+def ranges(builds: Sequence[Build], holds: Callable[[Build], bool]) -> str:
+    """The runs of one package's builds for which `holds`: "1.1.0 to 1.4.1, 1.8.0"."""
+    parts: list[str] = []
+    for held, group in groupby(builds, holds):
+        run = [build.release for build in group]
+        if held:
+            parts += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
+    return ", ".join(parts)
+
+
+def describe_targets(chosen: Collection[str], builds: Mapping[str, Build]) -> str:
+    """Exactly the chosen builds, then any variants: "mxnet 1.8.0 to 1.9.1; mxnet-mkl 1.6.0"."""
+    spans = {
+        package: ranges(members, lambda build: build.id in chosen)
+        for package, members in by_package(builds.values()).items()
+    }
+    variants = [name for name in chosen if name not in builds]
+    return "; ".join([*(f"{name} {span}" for name, span in spans.items() if span), *variants])
+
+
+def affected_builds(verdict: Callable[[str], Verdict], builds: Mapping[str, Build]) -> str:
+    """Releases of the main package, then the other wheels wherever they differ from it."""
+
+    def hit(build: Build) -> bool:
+        return verdict(build.id).shows_symptom
+
+    main, *others = by_package(builds.values()).values()
+    claimed = {build.release for build in main if hit(build)}
+    parts = [ranges(main, hit)]
+    for members in others:
+        package = members[0].package
+        if all(hit(build) == (build.release in claimed) for build in members):
+            continue
+        if span := ranges(members, hit):
+            fewer = any(build.release in claimed and not hit(build) for build in members)
+            parts.append(f"{package} {'seen only on ' if fewer else ''}{span}")
+        elif all(verdict(build.id) in _CLEAR for build in members):
+            parts.append(f"not {package}")
+        else:
+            parts.append(f"unknown on {package}")
+    return "; ".join(filter(None, parts))
+
+
+def status(issue: Issue, builds: Mapping[str, Build]) -> str:
+    """For example "Affects 1.8.0 to 1.9.1; not mxnet-native"."""
+    verdicts = [result.verdict for result in issue.results.values()]
+    if set(verdicts) <= {Verdict.NOT_RUN}:
+        unmet = beyond_the_matrix(issue.page.needs)
+        return f"Reported, not reproduced here: {describe_needs(unmet)}" if unmet else "Not run"
+    if issue.page.kind is Kind.GUIDE:
+        ran = len(verdicts) - verdicts.count(Verdict.NOT_RUN) - verdicts.count(Verdict.INCONCLUSIVE)
+        return f"Ran as shown in {ran} of {len(verdicts)} environments"
+
+    on_builds = [issue.verdict(name) for name in builds if name in issue.results]
+    variants = [target.variant.title for target in issue.affected if target.variant]
+    if any(verdict.shows_symptom for verdict in on_builds):
+        parts = [f"Affects {affected_builds(issue.verdict, builds)}"]
+    elif variants:
+        parts = [f"Affects {'; '.join(variants)}"]
+        if len(on_builds) == len(builds) and all(verdict in _CLEAR for verdict in on_builds):
+            parts.append("none of the pinned builds")
+    else:
+        parts = ["Not reproduced"]
+    if 0 < len(on_builds) < len(builds):
+        parts.append("other builds not tried")
+    for verdict in (Verdict.INTERMITTENT, Verdict.INCONCLUSIVE, Verdict.NOT_RUN):
+        if number := verdicts.count(verdict):
+            words = verdict.replace("-", " ")
+            parts.append(f"{words} on {number} of {len(verdicts)}")
+    return "; ".join(parts)

@@ -1,0 +1,63 @@
+"""Terminal output. Text from pages and programs is never read as markup or escape codes."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.text import Text
+
+from mxnet_issues.text import printable
+from mxnet_issues.verdict import Verdict
+
+VERDICT_STYLES = {
+    Verdict.AFFECTED: "bold red",
+    Verdict.INTERMITTENT: "bold yellow",
+    Verdict.UNAFFECTED: "green",
+    Verdict.NOT_APPLICABLE: "dim",
+    Verdict.INCONCLUSIVE: "magenta",
+    Verdict.NOT_RUN: "dim",
+}
+
+
+def console(*, stderr: bool = False) -> Console:
+    """Lines are left whole, for the terminal to wrap and for `grep` to find."""
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(printable(text), style=style)
+
+
+def verdict_text(verdict: Verdict) -> Text:
+    return Text(verdict, style=VERDICT_STYLES[verdict])
+
+
+def print_json(document: object) -> None:
+    sys.stdout.write(json.dumps(document, indent=1) + "\n")
+
+
+@contextmanager
+def progress(description: str, total: int) -> Iterator[Callable[[], None]]:
+    """Yields a function to call after each step. A log gets a line for each tenth, not a bar."""
+    errors = console(stderr=True)
+    columns = (description, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(
+        *columns,
+        console=errors,
+        transient=True,
+        refresh_per_second=2,
+        redirect_stdout=False,
+        disable=not errors.is_terminal,
+    ) as bar:
+        task = bar.add_task(description, total=total)
+
+        def advance() -> None:
+            bar.advance(task)
+            done = int(bar.tasks[task].completed)
+            if not errors.is_terminal and total >= 100 and done % (total // 10) == 0:
+                errors.print(f"{description}: {done} of {total}")
+
+        yield advance

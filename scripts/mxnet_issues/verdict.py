@@ -1,0 +1,157 @@
+"""Verdicts: pure functions of a page and what was observed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+from mxnet_issues.observation import Observation, Record
+from mxnet_issues.page import Page, Signature
+from mxnet_issues.text import fold
+
+
+class Verdict(StrEnum):
+    AFFECTED = "affected"
+    INTERMITTENT = "intermittent"
+    UNAFFECTED = "unaffected"
+    NOT_APPLICABLE = "not-applicable"
+    INCONCLUSIVE = "inconclusive"
+    NOT_RUN = "not-run"
+
+    @property
+    def shows_symptom(self) -> bool:
+        return self in (Verdict.AFFECTED, Verdict.INTERMITTENT)
+
+
+Workaround = Literal["works", "fails"]
+
+
+@dataclass(frozen=True)
+class Result:
+    verdict: Verdict
+    #: Why it is not run, not applicable or inconclusive.
+    reason: str | None = None
+    workaround: Workaround | None = None
+    trials: int = 0
+    #: How many of the trials showed the symptom.
+    hits: int = 0
+    #: The trials that best show the verdict and the workaround's outcome.
+    observation: Observation | None = None
+    workaround_observation: Observation | None = None
+    #: Running the page would give this target current evidence.
+    stale: bool = False
+
+    @property
+    def output(self) -> str:
+        return self.observation.output if self.observation else ""
+
+
+class _Signal(NamedTuple):
+    #: Linux's negative signal number, and Windows's status for the same fault.
+    exits: tuple[int, ...]
+    #: What MXNet's own handler prints before it exits with some other status.
+    words: str | None
+
+
+SIGNALS = {
+    "SIGSEGV": _Signal((-11, 0xC0000005), "Segmentation fault"),
+    "SIGABRT": _Signal((-6, 0xC0000409), None),
+    "SIGFPE": _Signal((-8, 0xC0000094), "Floating point exception"),
+    "SIGBUS": _Signal((-7,), "Bus error"),
+    "SIGILL": _Signal((-4, 0xC000001D), "Illegal instruction"),
+}
+
+
+def own_words(output: str, code: str) -> list[str]:
+    """The output's lines, less those that a traceback merely quotes from the code.
+
+    Otherwise any error on the line of an assertion would seem to print its message.
+    """
+    source = {line.strip() for line in code.splitlines()}
+    return [line for line in map(str.strip, output.splitlines()) if line not in source]
+
+
+def shows(signature: Signature, observation: Observation, code: str) -> bool:
+    lines = own_words(observation.output, code)
+    if signature.assertion:
+        lines = _from_assertion(lines)
+    if signature.phrases:
+        folded = fold("".join(lines))
+        return all(fold(phrase) in folded for phrase in signature.phrases)
+    if signature.after not in lines:
+        return False
+    if signature.signal is None:
+        return signature.timeout and observation.limit == "time"
+    expected = SIGNALS[signature.signal]
+    if observation.exit in expected.exits:
+        return True
+    words = expected.words
+    return observation.exit != 0 and words is not None and any(words in line for line in lines)
+
+
+def _from_assertion(lines: list[str]) -> list[str]:
+    starts = (index for index, line in enumerate(lines) if line.startswith("AssertionError"))
+    return lines[next(starts, len(lines)) :]
+
+
+def trial_verdict(page: Page, observation: Observation, code: str | None = None) -> Verdict:
+    """The verdict of one trial of `code`, by default the repro.
+
+    A reported wording counts only on a page that has no other, such as one that needs a GPU.
+    """
+    signatures = [each for each in page.signatures if not each.reported] or page.signatures
+    if any(shows(each, observation, code or page.repro.code) for each in signatures):
+        return Verdict.AFFECTED
+    return Verdict.UNAFFECTED if observation.passed else Verdict.INCONCLUSIVE
+
+
+def combine(verdicts: Sequence[Verdict]) -> Verdict:
+    """The verdict of several trials of one repro."""
+    if not verdicts:
+        return Verdict.NOT_RUN
+    if len(set(verdicts)) == 1:
+        return verdicts[0]
+    return Verdict.INTERMITTENT if Verdict.AFFECTED in verdicts else Verdict.INCONCLUSIVE
+
+
+def judge(page: Page, record: Record) -> Result:
+    if record.unmet is not None:
+        stated = next((each for each in page.requires if each.check == record.unmet), record.unmet)
+        return Result(Verdict.NOT_APPLICABLE, reason=f"needs {stated}")
+    verdicts = [trial_verdict(page, trial) for trial in record.trials]
+    verdict = combine(verdicts)
+    if verdict is Verdict.NOT_RUN:
+        return Result(verdict, reason="no trial is recorded", stale=True)
+    shown = record.trials[verdicts.index(Verdict.AFFECTED if verdict.shows_symptom else verdict)]
+    workaround, workaround_shown = (
+        _judge_workaround(page, record.workaround_trials) if verdict.shows_symptom else (None, None)
+    )
+    return Result(
+        verdict,
+        reason=shown.ending if verdict is Verdict.INCONCLUSIVE else None,
+        workaround=workaround,
+        trials=len(verdicts),
+        hits=verdicts.count(Verdict.AFFECTED),
+        observation=shown,
+        workaround_observation=workaround_shown,
+    )
+
+
+def _judge_workaround(
+    page: Page, trials: Sequence[Observation]
+) -> tuple[Workaround | None, Observation | None]:
+    if page.workaround is None or not trials:
+        return None, None
+    for trial in trials:
+        if trial_verdict(page, trial, page.workaround.code) is not Verdict.UNAFFECTED:
+            return "fails", trial
+    return "works", trials[0]
+
+
+def agrees(recorded: Result, seen: Result) -> bool:
+    """Whether a run is consistent with the record. `intermittent` agrees with either outcome."""
+    pair = {recorded.verdict, seen.verdict}
+    either = Verdict.INTERMITTENT in pair and pair & {Verdict.AFFECTED, Verdict.UNAFFECTED}
+    if len(pair) > 1 and not either:
+        return False
+    return None in (recorded.workaround, seen.workaround) or recorded.workaround == seen.workaround
