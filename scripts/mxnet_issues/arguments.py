@@ -77,10 +77,56 @@ def _running(add: AddCommand) -> None:
     verify.add_argument(
         "--light", action="store_true", help="skip heavy variants and pages that need the index"
     )
+    verify.add_argument("--heavy", action="store_false", dest="light", help="undo --light")
     _jobs(verify)
+
+    check = add(
+        "check",
+        "say which known issues affect your own environment",
+        "mxnet-issues check --python .venv/bin/python --accept known.txt",
+    )
+    check.add_argument("ids", nargs="*", metavar="ID", help="default: all but those --all adds")
+    check.add_argument("--python", metavar="PATH", help="default: the python on PATH")
+    check.add_argument(
+        "--all", action="store_true", help="with usage errors and repros that exhaust memory"
+    )
+    check.add_argument(
+        "--recorded", action="store_true", help="answer from the evidence, for a known build"
+    )
+    check.add_argument(
+        "--accept",
+        type=Path,
+        metavar="FILE",
+        help="page ids, one a line, that do not fail the check",
+    )
+    _jobs(check)
+    _json(check)
+
+    attempt = add(
+        "try", "run your script on every build", "mxnet-issues try failing.py", module="try_script"
+    )
+    attempt.add_argument("script", type=Path, metavar="SCRIPT")
+    _builds(attempt, "only this build; may be repeated")
+    attempt.add_argument("--timeout", type=_positive, metavar="SECONDS", help="default: 60")
+    _jobs(attempt)
+    _json(attempt)
 
 
 def _maintaining(add: AddCommand) -> None:
+    new = add("new", "start a page", "mxnet-issues new my-error --from failing.py")
+    new.add_argument("id", metavar="ID")
+    new.add_argument(
+        "--from", dest="script", type=Path, metavar="SCRIPT", help="run it and propose a signature"
+    )
+    new.add_argument("--build", metavar="ID", help="where to run it; default: the newest release")
+
+    merge = add(
+        "merge",
+        "take in evidence recorded elsewhere, and print the changed verdicts as Markdown",
+        "mxnet-issues merge shards/* > summary.md",
+    )
+    merge.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="an evidence folder")
+
     lint = add("lint", "report every fault in the pages", "mxnet-issues lint --stale")
     _ids(lint)
     lint.add_argument("--stale", action="store_true", help="count outdated evidence as a fault")

@@ -1,7 +1,9 @@
 """The list of builds, read from builds.toml."""
 
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -31,10 +33,19 @@ class Build:
     def id(self) -> str:
         return f"{self.package}-{self.version}"
 
+    @cached_property
+    def parsed(self) -> Version:
+        return Version(self.version)
+
     @property
     def release(self) -> str:
-        """The version as `mx.__version__` gives it: a post-release only repackages."""
+        """The version without `.postN`, since a post-release only repackages."""
         return self.version.partition(".post")[0]
+
+
+def newest_release(builds: Iterable[Build]) -> Build:
+    """What most people have: the newest build that is no beta."""
+    return max(builds, key=lambda build: (not build.parsed.is_prerelease, build.parsed))
 
 
 def pinned_name(pin: str) -> str:
@@ -49,7 +60,7 @@ def load_builds(path: Path) -> dict[str, Build]:
             raise FaultsError([Fault(path, 1, newer_format(document["format"], FORMAT))])
         builds = [_build(entry, document["pins"]) for entry in document["builds"]]
         packages = [build.package for build in builds]
-        builds.sort(key=lambda build: (packages.index(build.package), Version(build.version)))
+        builds.sort(key=lambda build: (packages.index(build.package), build.parsed))
     except FileNotFoundError:
         raise UserError(f"{path.parent} is not a catalog: it has no {path.name}.") from None
     except KeyError as error:

@@ -69,6 +69,14 @@ class Catalog:
         results = {name: _result(page, target, layers) for name, target in targets.items()}
         return Issue(page, targets, _with_workaround_variants(targets, results))
 
+    def record(self, page: Page, records: Mapping[str, Record]) -> None:
+        """Store records by target id, and drop those of targets that the page no longer has."""
+        current = {target.id for target in targets_of(page, self.builds)}
+        with self.evidence.editing(page.id) as stored:
+            stored |= records
+            for name in stored.keys() - current:
+                del stored[name]
+
     def load(self, page_ids: Iterable[str] = ()) -> tuple[list[Issue], list[Fault]]:
         """The named pages, or all with the guides, and the faults of those that do not load."""
         issues, faults = [], []

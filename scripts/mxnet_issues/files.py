@@ -41,3 +41,10 @@ def write_whole(path: Path, text: str) -> None:
             f"Cannot write {path}: {error.strerror}. The file is as it was. "
             "Make room or mend the permissions, then run the command again."
         ) from error
+
+
+def write_if_changed(path: Path, data: bytes) -> None:
+    """For generated files: an untouched one keeps its time, which incremental builds go by."""
+    if not (path.is_file() and path.read_bytes() == data):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)

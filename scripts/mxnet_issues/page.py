@@ -88,7 +88,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class Section:
-    #: The Markdown under the heading, without the code cells.
+    #: The Markdown under the heading, and the same without its code cells.
+    source: str
     prose: str
     line: int
 
@@ -119,6 +120,8 @@ class Page:
     timeout: int | None
     memory: int | None
     trials: int | None
+    #: The Markdown before the first section.
+    intro: str
     sections: Mapping[str, Section]
     repro: Cell
     workaround: Cell | None

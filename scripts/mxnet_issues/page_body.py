@@ -15,6 +15,7 @@ _HOME_SECTION = {"repro": "Reproduce", "workaround": "Workaround"}
 
 
 class Body(NamedTuple):
+    intro: str
     sections: dict[str, Section]
     repro: Cell
     workaround: Cell | None
@@ -22,7 +23,8 @@ class Body(NamedTuple):
 
 def read_body(source: str, offset: int, is_guide: bool, report: Report) -> Body:
     """`offset` lines come before `source`. A guide's cells run in order, as one script."""
-    lines: list[str | None] = [*source.split("\n")]
+    written = source.split("\n")
+    lines: list[str | None] = [*written]
     headings: list[tuple[str, int]] = []
     cells: dict[str, list[Cell]] = {tag: [] for tag in _HOME_SECTION}
     for token, following in pairwise([*_MARKDOWN.parse(source), None]):
@@ -56,6 +58,7 @@ def read_body(source: str, offset: int, is_guide: bool, report: Report) -> Body:
         _check_headings(headings, offset, report)
     sections = {
         heading: Section(
+            "\n".join(written[start + 1 : end]).strip(),
             "\n".join(line for line in lines[start + 1 : end] if line is not None).strip(),
             offset + start + 1,
         )
@@ -64,7 +67,8 @@ def read_body(source: str, offset: int, is_guide: bool, report: Report) -> Body:
     repro = _joined(cells["repro"])
     if repro is None:
         report(offset + len(lines) - 1, "no code cell is tagged `repro`")
-    return Body(sections, repro or Cell("", offset), _joined(cells["workaround"]))
+    intro = "\n".join(written[: headings[0][1] if headings else None]).strip()
+    return Body(intro, sections, repro or Cell("", offset), _joined(cells["workaround"]))
 
 
 def _check_headings(headings: list[tuple[str, int]], offset: int, report: Report) -> None:

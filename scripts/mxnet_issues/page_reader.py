@@ -27,7 +27,7 @@ _OPTIONAL = (
     *("cpu-dependent", "exhausts-resources", "timeout", "memory", "trials"),
 )
 _SIGNATURE_FORMS = ("text", "assertion", "signal", "timeout")
-_SHORTEST_SIGNATURE = 8  # letters and digits
+SHORTEST_SIGNATURE = 8  # letters and digits
 
 
 def read_page(path: Path, builds: Mapping[str, Build]) -> Page:
@@ -97,6 +97,7 @@ def _parse(path: Path, builds: Mapping[str, Build], report: Report) -> Page | No
         timeout=keys["timeout"].count(),
         memory=keys["memory"].count(),
         trials=keys["trials"].count(),
+        intro=body.intro,
         sections=body.sections,
         repro=body.repro,
         workaround=body.workaround,
@@ -133,8 +134,8 @@ def _phrases(field: Field) -> tuple[str, ...]:
     folded = [fold(phrase) for phrase in phrases]
     if "".join(folded) == "assertionerror":
         field.fault("a bare AssertionError is never a signature: give the assertion a message")
-    elif all(phrases) and (not all(folded) or sum(map(len, folded)) < _SHORTEST_SIGNATURE):
-        field.fault(f"too general: it needs {_SHORTEST_SIGNATURE} letters or digits, or more")
+    elif all(phrases) and (not all(folded) or sum(map(len, folded)) < SHORTEST_SIGNATURE):
+        field.fault(f"too general: it needs {SHORTEST_SIGNATURE} letters or digits, or more")
     return phrases
 
 

@@ -9,8 +9,6 @@ from mxnet_issues.needs import beyond_the_matrix, describe_needs
 from mxnet_issues.page import Kind
 from mxnet_issues.verdict import Verdict
 
-_CLEAR = (Verdict.UNAFFECTED, Verdict.NOT_APPLICABLE)
-
 
 def by_package(builds: Iterable[Build]) -> dict[str, list[Build]]:
     return {name: list(group) for name, group in groupby(builds, lambda build: build.package)}
@@ -52,7 +50,7 @@ def affected_builds(verdict: Callable[[str], Verdict], builds: Mapping[str, Buil
         if span := ranges(members, hit):
             fewer = any(build.release in claimed and not hit(build) for build in members)
             parts.append(f"{package} {'seen only on ' if fewer else ''}{span}")
-        elif all(verdict(build.id) in _CLEAR for build in members):
+        elif all(verdict(build.id).is_clear for build in members):
             parts.append(f"not {package}")
         else:
             parts.append(f"unknown on {package}")
@@ -75,7 +73,7 @@ def status(issue: Issue, builds: Mapping[str, Build]) -> str:
         parts = [f"Affects {affected_builds(issue.verdict, builds)}"]
     elif variants:
         parts = [f"Affects {'; '.join(variants)}"]
-        if len(on_builds) == len(builds) and all(verdict in _CLEAR for verdict in on_builds):
+        if len(on_builds) == len(builds) and all(verdict.is_clear for verdict in on_builds):
             parts.append("none of the pinned builds")
     else:
         parts = ["Not reproduced"]

@@ -20,3 +20,14 @@ def printable(text: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def markdown_text(text: str) -> str:
+    """One line of text, escaped so that Markdown shows it as it is."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(printable(text).split()))
+
+
+def fenced(text: str, info: str = "text") -> str:
+    """A Markdown block that no text can end early."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{info}\n{text.rstrip()}\n{fence}"

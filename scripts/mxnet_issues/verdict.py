@@ -1,5 +1,6 @@
 """Verdicts: pure functions of a page and what was observed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -21,6 +22,11 @@ class Verdict(StrEnum):
     @property
     def shows_symptom(self) -> bool:
         return self in (Verdict.AFFECTED, Verdict.INTERMITTENT)
+
+    @property
+    def is_clear(self) -> bool:
+        """Known not to have the problem. `inconclusive` and `not-run` are neither."""
+        return self in (Verdict.UNAFFECTED, Verdict.NOT_APPLICABLE)
 
 
 Workaround = Literal["works", "fails"]
@@ -44,6 +50,11 @@ class Result:
     @property
     def output(self) -> str:
         return self.observation.output if self.observation else ""
+
+    def __str__(self) -> str:
+        count = f" {self.hits}/{self.trials}" if self.verdict is Verdict.INTERMITTENT else ""
+        workaround = f" (workaround {self.workaround})" if self.workaround else ""
+        return f"{self.verdict}{count}{workaround}"
 
 
 class _Signal(NamedTuple):
@@ -82,11 +93,16 @@ def shows(signature: Signature, observation: Observation, code: str) -> bool:
         return False
     if signature.signal is None:
         return signature.timeout and observation.limit == "time"
-    expected = SIGNALS[signature.signal]
-    if observation.exit in expected.exits:
+    return shows_signal(signature.signal, observation)
+
+
+def shows_signal(name: str, observation: Observation) -> bool:
+    exits, words = SIGNALS[name]
+    if observation.exit in exits:
         return True
-    words = expected.words
-    return observation.exit != 0 and words is not None and any(words in line for line in lines)
+    # MXNet's handler starts a line with the words, which quoted source never does.
+    announced = words and re.search(rf"^(Fatal Error: )?{words}", observation.output, re.MULTILINE)
+    return observation.exit != 0 and bool(announced)
 
 
 def _from_assertion(lines: list[str]) -> list[str]:

@@ -12,7 +12,6 @@ def run(arguments: Namespace) -> int:
     faults = lint(catalog, arguments.ids, stale=arguments.stale)
     for fault in faults:
         print(printable(str(fault)))
-    print(
-        f"{counted(len(faults), 'fault')} in {counted(len(arguments.ids or catalog.paths), 'page')}."
-    )
+    pages = counted(len(arguments.ids or catalog.paths), "page")
+    print(f"{counted(len(faults), 'fault')} in {pages}.")
     return int(bool(faults))

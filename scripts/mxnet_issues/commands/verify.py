@@ -11,6 +11,7 @@ from mxnet_issues.catalog import Catalog
 from mxnet_issues.runner.verify import Outcome, Verification, plan
 from mxnet_issues.summary import describe_targets
 from mxnet_issues.text import counted
+from mxnet_issues.trial_outcomes import error_line
 from mxnet_issues.verdict import Result, Verdict
 
 
@@ -46,7 +47,7 @@ def _report(catalog: Catalog, outcomes: Sequence[Outcome], planned: int, *, chec
     news = [each for each in outcomes if (each.differs if check else each.changed)]
     groups: dict[tuple[str, str], list[Outcome]] = {}
     for outcome in sorted(news, key=lambda each: (each.job.page.id, each.job.target.id)):
-        change = f"{_words(outcome.job.recorded)} -> {_words(outcome.result)}"
+        change = f"{outcome.job.recorded} -> {outcome.result}"
         warning = " (only a warning: another kind of CPU)" if check and outcome.other_cpu else ""
         groups.setdefault((outcome.job.page.id, change + warning), []).append(outcome)
     for (page_id, change), group in groups.items():
@@ -79,12 +80,6 @@ def _report_not_run(outcomes: Sequence[Outcome]) -> None:
         errors.print(terminal.plain(line))
 
 
-def _words(result: Result) -> str:
-    count = f" {result.hits}/{result.trials}" if result.verdict is Verdict.INTERMITTENT else ""
-    workaround = f" (workaround {result.workaround})" if result.workaround else ""
-    return f"{result.verdict}{count}{workaround}"
-
-
 def _surprise(result: Result) -> str | None:
     """The last words of a trial that failed in a way that the page does not describe."""
     if result.verdict is Verdict.INCONCLUSIVE:
@@ -93,8 +88,4 @@ def _surprise(result: Result) -> str | None:
         observation = result.workaround_observation
     else:
         return None
-    if observation is None:
-        return None
-    lines = [line for line in observation.output.splitlines() if line.strip()]
-    errors = [line for line in lines if "Error" in line and not line.startswith(" ")]
-    return f"{observation.ending}: {(errors or lines or [''])[-1][:300]}"
+    return f"{observation.ending}: {error_line(observation)[:300]}" if observation else None

@@ -3,18 +3,14 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from importlib.resources import files as package_files
 
 from mxnet_issues import files
 from mxnet_issues.page import Page
 from mxnet_issues.runner.environments import Environment
+from mxnet_issues.runner.inside import inside_script
 from mxnet_issues.runner.interpreter import Interpreter
 from mxnet_issues.runner.trial import Runner
 from mxnet_issues.settings import Limits
-
-
-def inside_script(name: str) -> str:
-    return (package_files("mxnet_issues.runner.inside") / name).read_text(encoding="utf-8")
 
 
 def probe(runner: Runner, interpreter: Interpreter, checks: Iterable[str]) -> dict[str, bool]:

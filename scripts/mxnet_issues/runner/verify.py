@@ -21,7 +21,7 @@ from mxnet_issues.runner.preconditions import first_unmet, probe_once
 from mxnet_issues.runner.pythons import InstallError
 from mxnet_issues.runner.trial import Runner
 from mxnet_issues.settings import Limits
-from mxnet_issues.targets import Target, evidence_key, targets_of
+from mxnet_issues.targets import Target, evidence_key
 from mxnet_issues.verdict import Result, Verdict, agrees, judge
 
 
@@ -145,11 +145,7 @@ class Verification:
         newly_intermittent = result.verdict is Verdict.INTERMITTENT != recorded.verdict
         changed = newly_intermittent or not agrees(recorded, result)
         if changed and not self._check:
-            current = {target.id for target in targets_of(page, self._catalog.builds)}
-            with self._catalog.evidence.editing(page.id) as records:
-                records[job.target.id] = record
-                for name in records.keys() - current:
-                    del records[name]
+            self._catalog.record(page, {job.target.id: record})
         differs = confirmed_difference(page, recorded, record)
         run = self._catalog.evidence.full_run(job.target.build.id) if differs else None
         other_cpu = bool(

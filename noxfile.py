@@ -1,0 +1,72 @@
+"""Plain `nox` re-runs the catalog on three builds, then builds the site."""
+
+import os
+import shutil
+import tomllib
+from pathlib import Path
+
+import nox
+
+ROOT = Path(__file__).parent
+PROJECT = nox.project.load_toml(ROOT / "pyproject.toml")
+BUILDS = [
+    f"{build['package']}-{build['version']}"
+    for build in tomllib.loads((ROOT / "catalog/builds.toml").read_text("utf-8"))["builds"]
+]
+MAIN_BUILDS = ["mxnet-1.6.0", "mxnet-1.9.1", "mxnet-2.0.0b1"]
+
+nox.needs_version = ">=2025.2.9"
+nox.options.default_venv_backend = "uv|virtualenv"
+nox.options.reuse_venv = "yes"
+nox.options.sessions = [*(f"verify({build})" for build in MAIN_BUILDS), "docs"]
+
+
+@nox.session
+@nox.parametrize("build", BUILDS, ids=BUILDS)
+def verify(session: nox.Session, build: str) -> None:
+    """Run the catalog on one build. Arguments after -- go to `mxnet-issues verify`."""
+    session.install("-e", ".[verify]")
+    session.run("mxnet-issues", "verify", "--build", build, "--light", *session.posargs)
+
+
+@nox.session
+def docs(session: nox.Session) -> None:
+    """Build the site from the recorded evidence, and print where it is."""
+    session.install("-e", ".[site]")
+    session.run("mxnet-issues", "site", "_build/html", *session.posargs)
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Run the tests, some of them on real MXNet wheels and in Chromium."""
+    _install_for_tests(session)
+    session.run("pytest", "--numprocesses=auto", "--dist=loadfile", *session.posargs)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Check the code, its types, the workflows, the pages, and that no evidence is stale."""
+    session.install("-e", ".[all]", *nox.project.dependency_groups(PROJECT, "lint"))
+    session.run("ruff", "check")
+    session.run("ruff", "format", "--check")
+    session.run("mypy")
+    session.run("zizmor", "--offline", "--quiet", ".github")
+    session.run("mxnet-issues", "lint", "--stale")
+
+
+@nox.session
+def bench(session: nox.Session) -> None:
+    """Measure speed beside baselines. Name benchmarks after -- to run only those."""
+    _install_for_tests(session)
+    session.run("python", "-m", "benchmarks", *session.posargs)
+
+
+def _install_for_tests(session: nox.Session) -> None:
+    session.install("-e", ".[all]", *nox.project.dependency_groups(PROJECT, "tests"))
+    if shutil.which("chromium"):
+        return
+    if Path("/etc/debian_version").exists() and os.geteuid() == 0:
+        session.run("apt-get", "update", "-qq", external=True)
+        session.run("apt-get", "install", "-qqy", "chromium", external=True)
+    if not shutil.which("chromium"):
+        session.run("playwright", "install", "chromium")

@@ -1,0 +1,42 @@
+"""`merge`: take in evidence from other runs, and print the changed verdicts as Markdown."""
+
+import sys
+from argparse import Namespace
+
+from mxnet_issues.catalog import Catalog
+from mxnet_issues.merge import Difference, merge
+from mxnet_issues.summary import describe_targets
+from mxnet_issues.text import counted, fenced, markdown_text, printable
+from mxnet_issues.trial_outcomes import error_line
+
+_MOST_CHARACTERS = 60_000  # A pull request's body holds 65,536.
+
+
+def run(arguments: Namespace) -> int:
+    catalog = Catalog(arguments.catalog)
+    differences = merge(catalog, arguments.folders)
+    print(f"{counted(len(differences), 'result')} changed.", file=sys.stderr)
+    groups: dict[tuple[str, str, str], list[Difference]] = {}
+    for each in differences:
+        groups.setdefault((each.page.id, str(each.before), str(each.after)), []).append(each)
+    room = _MOST_CHARACTERS
+    for number, group in enumerate(groups.values()):
+        text = _paragraph(catalog, group)
+        room -= len(text) + 1
+        if room < 0:
+            print(f"And {counted(len(groups) - number, 'more change')}: see the diff.")
+            break
+        print(text)
+    return 0
+
+
+def _paragraph(catalog: Catalog, group: list[Difference]) -> str:
+    page, _, before, after = group[0]
+    where = describe_targets([each.target_id for each in group], catalog.builds)
+    lines = [
+        f"### {markdown_text(page.title)}",
+        f"`{page.id}` on {where}: {before} -> **{after}**",
+    ]
+    if after.observation and (error := error_line(after.observation)):
+        lines.append(fenced(printable(error[:300])))
+    return "\n\n".join(lines) + "\n"

@@ -1,0 +1,95 @@
+"""The first draft of a page, with a signature proposed from what its script printed."""
+
+import ast
+import json
+import re
+from typing import NamedTuple
+
+from mxnet_issues import trial_outcomes
+from mxnet_issues.lint import PLACEHOLDER
+from mxnet_issues.observation import Observation
+from mxnet_issues.page import Kind
+from mxnet_issues.page_reader import SHORTEST_SIGNATURE
+from mxnet_issues.text import fenced, fold
+from mxnet_issues.verdict import SIGNALS, own_words, shows_signal
+
+_EMPTY_REPRO = f"import mxnet as mx\n\n# {PLACEHOLDER}: the shortest code that shows the problem\n"
+_MARKER = "last step"
+# Names, numbers and shapes differ from user to user.
+_VARIABLE = re.compile(r"""'[^']*'|"[^"]*"|\[[^\]]*\]|\([^()]*\d[^()]*\)|\S*\d\S*""")
+_LONGEST_PHRASE = 12  # words
+
+
+class Proposal(NamedTuple):
+    kind: Kind = Kind.ERROR
+    title: str = f"{PLACEHOLDER}: the words a user would search for"
+    signature: object = f"{PLACEHOLDER}: a phrase from the error"
+    code: str = _EMPTY_REPRO
+
+
+def propose(code: str, observation: Observation) -> Proposal:
+    unknown = Proposal(code=code)
+    signal = next((name for name in SIGNALS if shows_signal(name, observation)), None)
+    line = trial_outcomes.error_line(observation)
+    if observation.limit == "time" or (signal and (signal != "SIGABRT" or not line)):
+        code, marker = _marked(code, observation)
+        if signal:
+            return Proposal(Kind.CRASH, unknown.title, {"signal": signal, "after": marker}, code)
+        return Proposal(Kind.HANG, unknown.title, {"timeout": True, "after": marker}, code)
+    message = trial_outcomes.message(line)
+    parts = (
+        " ".join(part.strip(" .,:;").split()[:_LONGEST_PHRASE]) for part in _VARIABLE.split(message)
+    )
+    phrase = max(parts, key=lambda part: len(fold(part)))
+    if observation.passed or len(fold(phrase)) < SHORTEST_SIGNATURE or phrase == "AssertionError":
+        return unknown
+    if line.startswith("AssertionError") and fold(phrase) in fold(code):
+        return Proposal(Kind.WRONG_RESULT, phrase, {"assertion": phrase}, code)
+    return Proposal(Kind.ERROR, message[:100], phrase, code)
+
+
+def _marked(code: str, observation: Observation) -> tuple[str, str]:
+    """The code, and the line it prints before its fault: its own last, or one added for it."""
+    printed = [line for line in own_words(observation.output, code) if line and line in code]
+    if printed:
+        return code, printed[-1]
+    lines = code.splitlines(keepends=True)
+    lines.insert(ast.parse(code).body[-1].lineno - 1, f'print("{_MARKER}")\n')
+    return "".join(lines), _MARKER
+
+
+def draft(page_id: str, proposal: Proposal) -> str:
+    # JSON is YAML in which any text is safely quoted.
+    cell = fenced(f":tags: [repro]\n\n{proposal.code}", "{code-cell} python")
+    return f"""\
+---
+file_format: mystnb
+kernelspec: {{name: python3, display_name: Python 3}}
+id: {json.dumps(page_id)}
+title: {json.dumps(proposal.title, ensure_ascii=False)}
+kind: {proposal.kind}
+remedy: "{PLACEHOLDER}: the remedy in one line"
+upstream: []
+apis: []
+signatures:
+  - {json.dumps(proposal.signature, ensure_ascii=False)}
+---
+
+## Symptom
+
+{PLACEHOLDER}: what the reader sees, and when.
+
+## Workaround
+
+{PLACEHOLDER}: the remedy and its cost. Add a cell tagged `workaround` that applies it.
+
+## Affected versions
+
+## Cause
+
+{PLACEHOLDER}: the mechanism, with a link to the source line at a release tag.
+
+## Reproduce
+
+{cell}
+"""

@@ -1,0 +1,138 @@
+"""`pytest catalog`: each page is a test, run by the same runner as `verify` and `check`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from mxnet_issues.builds import newest_release
+from mxnet_issues.catalog import Catalog, Issue
+from mxnet_issues.errors import UserError
+from mxnet_issues.page import Page
+from mxnet_issues.runner.check import Check, checked_by_default
+from mxnet_issues.runner.own_environment import describe, own_interpreter
+from mxnet_issues.runner.trial import Runner
+from mxnet_issues.runner.verify import Job, Verification, plan
+from mxnet_issues.text import printable
+from mxnet_issues.verdict import Result, Verdict
+
+
+def add_options(parser: pytest.Parser) -> None:
+    group = parser.getgroup("MXNet known issues")
+    group.addoption(
+        "--build",
+        action="append",
+        default=[],
+        metavar="ID",
+        help="fail where a verdict on this build differs from the record (default: the newest)",
+    )
+    group.addoption("--heavy", action="store_true", help="with heavy variants and index pages")
+    group.addoption("--python", metavar="PATH", help="fail where an issue affects this Python")
+
+
+class CatalogPlugin:
+    def __init__(self, config: pytest.Config, root: Path) -> None:
+        try:
+            self.catalog = Catalog(root)
+            names = config.getoption("build") or [newest_release(self.catalog.builds.values()).id]
+            self._build_ids = [self.catalog.build(name).id for name in names]
+            python = config.getoption("python")
+            self._interpreter = own_interpreter(python) if python else None
+        except UserError as error:
+            raise pytest.UsageError(str(error)) from error
+        if python and config.getoption("build"):
+            raise pytest.UsageError("Give --build or --python, not both.")
+        self._light = not config.getoption("heavy")
+        self._jobs: list[Job] = []
+        self._pages: list[Page] = []
+        self._resources = ExitStack()
+        config.add_cleanup(self._resources.close)
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> "PageFile | None":
+        if self.catalog.paths.get(file_path.stem) != file_path.resolve():
+            return None
+        return PageFile.from_parent(parent, path=file_path, plugin=self)
+
+    def tests(self, issue: Issue) -> Iterator[tuple[str, Callable[[], None]]]:
+        if self._interpreter is None:
+            for job in plan([issue], self._build_ids, light=self._light):
+                self._jobs.append(job)
+                yield job.target.id, partial(self._agrees_with_record, job)
+        elif checked_by_default(issue.page):
+            self._pages.append(issue.page)
+            yield "python", partial(self._does_not_affect, issue.page)
+
+    @cached_property
+    def _runner(self) -> Runner:
+        return self._resources.enter_context(Runner())
+
+    @cached_property
+    def _verification(self) -> Verification:
+        return Verification(self.catalog, self._jobs, check=True)
+
+    @cached_property
+    def _check(self) -> Check:
+        assert self._interpreter
+        if failure := describe(self._runner, self._interpreter).import_failure:
+            advice = "`mxnet-issues check` names the page for it."
+            pytest.exit(
+                f"`import mxnet` {failure.ending}. {advice}\n{failure.output}", returncode=2
+            )
+        return Check(self._runner, self._interpreter, self._pages)
+
+    def _agrees_with_record(self, job: Job) -> None:
+        outcome = self._verification.run_job(self._runner, job)
+        result = outcome.result
+        if outcome.broken:
+            _fail(f"Cannot install {job.target.id}: {result.reason}", result)
+        if outcome.differs and not outcome.other_cpu:
+            _fail(f"Recorded as {job.recorded}, and now {result}", result)
+        if outcome.differs:
+            pytest.skip(f"{result} on this kind of CPU, and recorded as {job.recorded} on another")
+        _skip_if_nothing_ran(result)
+
+    def _does_not_affect(self, page: Page) -> None:
+        result = self._check.result(page)
+        if result.verdict.shows_symptom:
+            _fail(f"{result}: {page.title}\nRemedy: {page.remedy}", result)
+        if result.verdict is Verdict.INCONCLUSIVE:
+            pytest.xfail(f"inconclusive: {result.reason}")
+        _skip_if_nothing_ran(result)
+
+
+def _fail(message: str, result: Result) -> None:
+    pytest.fail(printable(f"{message}\n\n{result.output}"), pytrace=False)
+
+
+def _skip_if_nothing_ran(result: Result) -> None:
+    if not result.trials:
+        pytest.skip(printable(f"{result.verdict}: {result.reason}"))
+
+
+class PageFile(pytest.File):
+    def __init__(self, *, plugin: CatalogPlugin, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._plugin = plugin
+
+    def collect(self) -> Iterator[pytest.Item]:
+        try:
+            (issue,) = self._plugin.catalog.entries([self.path.stem])
+        except UserError as error:
+            raise self.CollectError(str(error)) from error
+        for where, test in self._plugin.tests(issue):
+            yield PageTest.from_parent(self, name=f"{issue.page.id}[{where}]", test=test)
+
+
+class PageTest(pytest.Item):
+    def __init__(self, *, test: Callable[[], None], **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._test = test
+
+    def runtest(self) -> None:
+        self._test()
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name

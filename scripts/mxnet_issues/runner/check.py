@@ -1,0 +1,39 @@
+"""Runs pages in a user's own environment. Nothing is installed, and nothing is recorded."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from mxnet_issues import settings
+from mxnet_issues.needs import describe_needs
+from mxnet_issues.observation import Record
+from mxnet_issues.page import Kind, Page
+from mxnet_issues.runner import host
+from mxnet_issues.runner.examine import examine
+from mxnet_issues.runner.interpreter import Interpreter
+from mxnet_issues.runner.preconditions import first_unmet, probe
+from mxnet_issues.runner.trial import Runner
+from mxnet_issues.verdict import Result, Verdict, judge
+
+
+def checked_by_default(page: Page) -> bool:
+    """Usage errors fail everywhere by design, so they say nothing about an environment."""
+    return page.kind not in (Kind.USAGE, Kind.GUIDE) and not page.exhausts_resources
+
+
+class Check:
+    def __init__(self, runner: Runner, interpreter: Interpreter, pages: Iterable[Page]) -> None:
+        self._runner = runner
+        self._interpreter = interpreter
+        checks = (requirement.check for page in pages for requirement in page.requires)
+        self._answers = probe(runner, interpreter, checks)
+
+    def result(self, page: Page) -> Result:
+        if "index" in page.needs:
+            return Result(Verdict.NOT_RUN, "needs the package index, and `check` uses no network")
+        if unmet_needs := host.unmet_needs(page.needs, path=None):
+            return Result(Verdict.NOT_RUN, describe_needs(unmet_needs))
+        if unmet := first_unmet(page, self._answers):
+            return judge(page, Record("", unmet=unmet))
+        limits = settings.limits(page)
+        trial = partial(self._runner.run, interpreter=self._interpreter, limits=limits)
+        return judge(page, examine(page, trial))

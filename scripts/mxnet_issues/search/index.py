@@ -1,0 +1,85 @@
+"""Builds the search index from pages and their recorded output."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from mxnet_issues.builds import Build
+from mxnet_issues.catalog import Issue
+from mxnet_issues.page import Kind, Page
+from mxnet_issues.search.guesses import stems
+from mxnet_issues.search.paste import pattern, without_noise
+from mxnet_issues.search.records import Entry, Index, IndexedSignature, Link
+from mxnet_issues.search.rules import CRASHES, LIMITS
+from mxnet_issues.summary import status
+from mxnet_issues.text import fold
+from mxnet_issues.verdict import own_words
+
+CRASH_GUIDE = "narrow-down-a-crash"
+_LINK_ADDRESS = re.compile(r"\]\([^)]*\)")
+_WORDLESS_CRASH = re.compile(
+    rf"\W*(?:fatal error\W*)?(?:{CRASHES['SIGSEGV']})[\W\d]*", re.IGNORECASE
+)
+
+
+def build_index(entries: Sequence[Issue], builds: Mapping[str, Build]) -> Index:
+    guides = (_link(each.page) for each in entries if each.page.id == CRASH_GUIDE)
+    return {
+        "entries": [_entry(each, builds) for each in entries if each.page.kind is not Kind.GUIDE],
+        "crash_guide": next(guides, None),
+    }
+
+
+def _link(page: Page) -> Link:
+    return {"id": page.id, "title": page.title, "url": f"{page.address}.html"}
+
+
+def _entry(issue: Issue, builds: Mapping[str, Build]) -> Entry:
+    page = issue.page
+    signatures: list[IndexedSignature] = [
+        {"phrases": sorted(map(fold, each.phrases), key=len, reverse=True), "generic": each.generic}
+        for each in page.signatures
+        # A bare segmentation fault never identifies one defect, whatever a page claims.
+        if not all(map(_WORDLESS_CRASH.fullmatch, each.phrases))
+    ]
+    phrases = [phrase for signature in signatures for phrase in signature["phrases"]]
+    signals = sorted({each.signal for each in page.signatures if each.signal})
+    names = stems(" ".join([page.id, page.title, page.kind, *page.apis, "crash" * bool(signals)]))
+    prose = _LINK_ADDRESS.sub(" ", " ".join([page.remedy, page.prose("Symptom"), *page.hints]))
+    return {
+        **_link(page),
+        "kind": page.kind,
+        "remedy": page.remedy,
+        "status": status(issue, builds),
+        "signatures": signatures,
+        "hints": [hint for hint in map(fold, page.hints or page.apis * bool(signals)) if hint],
+        "signals": signals,
+        "messages": " ".join(_longest([*phrases, *_error_lines(issue, phrases)])),
+        "clear": _clear_releases(issue, builds),
+        "threads": [thread.lower() for thread in (*page.upstream, *page.fix)],
+        "names": f" {' '.join(names)} ",
+        "words": f" {' '.join(sorted(set(stems(prose)) - set(names)))} ",
+    }
+
+
+def _error_lines(issue: Issue, phrases: Sequence[str]) -> Iterable[str]:
+    for output in sorted({issue.results[target.id].output for target in issue.affected}):
+        for line in own_words(output, issue.page.repro.code):
+            if line.startswith(("raise ", "assert ", "[bt]", "File ")):
+                continue
+            if pattern("exception").search(line) or any(each in fold(line) for each in phrases):
+                yield fold(without_noise(line[: 2 * LIMITS["line"]]))
+
+
+def _longest(texts: Iterable[str]) -> list[str]:
+    """The texts, less any that another one holds."""
+    kept: list[str] = []
+    for text in sorted(set(texts), key=lambda text: (-len(text), text)):
+        if not any(text in longer for longer in kept):
+            kept.append(text)
+    return kept
+
+
+def _clear_releases(issue: Issue, builds: Mapping[str, Build]) -> list[str]:
+    doubtful = {build.release for build in builds.values() if not issue.verdict(build.id).is_clear}
+    doubtful |= {target.build.release for target in issue.affected}
+    return sorted({build.release for build in builds.values()} - doubtful)

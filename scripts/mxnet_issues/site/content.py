@@ -1,0 +1,56 @@
+"""The catalog as one build of the site sees it, loaded once."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from sphinx.environment import BuildEnvironment
+
+from mxnet_issues.catalog import Catalog, Issue
+from mxnet_issues.evidence import FullRun
+from mxnet_issues.page import Kind
+from mxnet_issues.summary import status
+
+
+@dataclass(frozen=True)
+class Content:
+    catalog: Catalog
+    #: Issues and guides by Sphinx's document name.
+    documents: dict[str, Issue]
+    #: Issues without the guides, worst kind first.
+    issues: list[Issue]
+    by_id: dict[str, Issue]
+    statuses: dict[str, str]
+    runs: dict[str, FullRun]
+    #: By id, the pages that either name this one as related or are named by it.
+    look_alikes: dict[str, list[str]]
+
+
+# Not kept on the environment itself, which Sphinx pickles.
+_LOADED: WeakKeyDictionary[BuildEnvironment, Content] = WeakKeyDictionary()
+
+
+def content(env: BuildEnvironment) -> Content:
+    if env not in _LOADED:
+        _LOADED[env] = _load(Path(env.config.known_issues_catalog or env.srcdir / "catalog"))
+    return _LOADED[env]
+
+
+def _load(root: Path) -> Content:
+    catalog = Catalog(root)
+    entries = catalog.entries()
+    by_id = {entry.page.id: entry for entry in entries}
+    look_alikes = {name: [*entry.page.related] for name, entry in by_id.items()}
+    for name, entry in by_id.items():
+        for other in entry.page.related:
+            look_alikes.get(other, []).append(name)
+    issues = (entry for entry in entries if entry.page.kind is not Kind.GUIDE)
+    return Content(
+        catalog=catalog,
+        documents={entry.page.address: entry for entry in entries},
+        issues=sorted(issues, key=lambda issue: issue.page.kind.rank),
+        by_id=by_id,
+        statuses={name: status(entry, catalog.builds) for name, entry in by_id.items()},
+        runs={name: run for name in catalog.builds if (run := catalog.evidence.full_run(name))},
+        look_alikes={name: [*dict.fromkeys(others)] for name, others in look_alikes.items()},
+    )

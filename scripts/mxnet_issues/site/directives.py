@@ -1,0 +1,75 @@
+"""Directives that put what the runs showed into a page."""
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective
+
+from mxnet_issues.catalog import Issue
+from mxnet_issues.errors import suggestion
+from mxnet_issues.site.content import content
+from mxnet_issues.site.downloads import constraints, constraints_name
+from mxnet_issues.site.views import VIEWS, placeholder
+from mxnet_issues.targets import Target
+
+
+def register(app: Sphinx) -> None:
+    app.add_directive("view", View)
+    app.add_directive("results", Results)
+    app.add_directive("recorded-output", RecordedOutput)
+    app.add_directive("constraints", Constraints)
+
+
+class View(SphinxDirective):
+    """A view of the whole catalog, which is filled in whenever the page is written."""
+
+    required_arguments = 1
+
+    def run(self) -> list[nodes.Node]:
+        name = self.arguments[0]
+        if name not in VIEWS:
+            raise self.error(f"Unknown view {name}.{suggestion(name, VIEWS)}")
+        self.env.metadata[self.env.docname]["has-view"] = ""
+        return [nodes.raw("", placeholder(name), format="html")]
+
+
+class Results(SphinxDirective):
+    def run(self) -> list[nodes.Node]:
+        return [nodes.raw("", placeholder("results"), format="html")]
+
+
+class _TargetDirective(SphinxDirective):
+    required_arguments = 1
+
+    def target(self) -> tuple[Issue, Target]:
+        issue = content(self.env).documents.get(self.env.docname)
+        targets = issue.targets if issue else {}
+        name = self.arguments[0]
+        for target in targets.values():
+            if issue and (name == target.id or (target.variant and name == target.variant.name)):
+                return issue, target
+        raise self.error(f"This page does not run on {name}.{suggestion(name, targets)}")
+
+
+class RecordedOutput(_TargetDirective):
+    def run(self) -> list[nodes.Node]:
+        issue, target = self.target()
+        result = issue.results[target.id]
+        where = target.variant.title if target.variant else target.id
+        if result.observation is None:
+            return [nodes.paragraph(text=f"Not run on {where}: {result.reason}.")]
+        caption = f"Recorded on {where}: {result.observation.ending}"
+        return [
+            nodes.paragraph(text=caption, classes=["recorded"]),
+            nodes.literal_block(text=result.output or "(no output)", language="text"),
+        ]
+
+
+class Constraints(_TargetDirective):
+    def run(self) -> list[nodes.Node]:
+        _, target = self.target()
+        name = constraints_name(target)
+        link = nodes.reference(text=name, refuri=name)
+        return [
+            nodes.paragraph("", "Download ", link, classes=["recorded"]),
+            nodes.literal_block(text=constraints(target).rstrip(), language="text"),
+        ]

@@ -1,0 +1,54 @@
+"""Feeds Sphinx the expanded pages, and tells it which ones the evidence has outdated."""
+
+from collections.abc import Set
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.environment import BuildEnvironment
+
+from mxnet_issues.files import digest
+from mxnet_issues.site.content import Content, content
+from mxnet_issues.site.issue_page import notebook_source
+from mxnet_issues.site.rendering import FOLDER
+
+
+def register(app: Sphinx) -> None:
+    app.connect("config-inited", _add_assets)
+    app.connect("env-get-outdated", _outdated)
+    app.connect("source-read", _expand)
+
+
+def _add_assets(app: Sphinx, config: Config) -> None:
+    config.html_static_path.append(str(FOLDER / "static"))
+    config.templates_path.append(str(FOLDER / "theme"))
+    app.add_css_file("known-issues.css", priority=800)
+    app.add_js_file("page.js", loading_method="defer")
+
+
+def _expand(app: Sphinx, docname: str, source: list[str]) -> None:
+    site = content(app.env)
+    if issue := site.documents.get(docname):
+        source[0] = notebook_source(issue, site)
+
+
+def _outdated(
+    app: Sphinx, env: BuildEnvironment, added: Set[str], changed: Set[str], removed: Set[str]
+) -> list[str]:
+    site = content(env)
+    code = (path for path in FOLDER.parent.rglob("*.*") if path.suffix in (".py", ".md", ".html"))
+    shared = digest(sorted(path.stat().st_mtime for path in code), repr(site.runs))
+    now = {name: digest(shared, _inputs(name, site)) for name in site.documents}
+    before: dict[str, str] = getattr(env, "known_issues_digests", {})
+    env.known_issues_digests = now  # type: ignore[attr-defined]
+    for name in removed:
+        for suffix in (".html", ".py", ".ipynb"):
+            Path(app.outdir, name + suffix).unlink(missing_ok=True)
+    return [name for name, value in now.items() if before.get(name) != value]
+
+
+def _inputs(docname: str, site: Content) -> str:
+    """All that a page is rendered from."""
+    issue = site.documents[docname]
+    linked = (*site.look_alikes[issue.page.id], *issue.page.next)
+    return repr([issue, [site.by_id[name].page.title for name in linked if name in site.by_id]])

@@ -1,0 +1,47 @@
+"""The site's files for machines: catalog.json, the search index, badges and the sitemap."""
+
+import json
+from pathlib import Path
+
+from sphinx.application import Sphinx
+
+from mxnet_issues.catalog import Issue
+from mxnet_issues.document import catalog_document
+from mxnet_issues.files import write_if_changed
+from mxnet_issues.search import rules
+from mxnet_issues.search.index import build_index
+from mxnet_issues.site.content import content
+from mxnet_issues.site.rendering import FOLDER, render
+
+_BADGE_LENGTH = 80
+
+
+def register(app: Sphinx) -> None:
+    app.connect("build-finished", _write)
+
+
+def _write(app: Sphinx, error: Exception | None) -> None:
+    if error or app.builder.format != "html":
+        return
+    site = content(app.env)
+    entries = [*site.documents.values()]
+    search = {"index": build_index(entries, site.catalog.builds), "rules": rules.for_browser()}
+    pages = [*sorted(app.env.found_docs), *(f"builds/{name}" for name in site.catalog.builds)]
+    base = app.config.html_baseurl and app.config.html_baseurl.rstrip("/") + "/"
+    files = {
+        "catalog.json": json.dumps(catalog_document(site.catalog, entries)),
+        "catalog.schema.json": (FOLDER.parent / "catalog.schema.json").read_text(encoding="utf-8"),
+        # A script, because a page opened from disk may not fetch.
+        "_static/search-data.js": f"const knownIssuesSearch = {json.dumps(search)};\n",
+        "sitemap.xml": render("sitemap.xml", base=base, pages=pages),
+        **{f"badges/{i.page.id}.svg": _badge(i, site.statuses[i.page.id]) for i in site.issues},
+    }
+    for name, text in files.items():
+        write_if_changed(Path(app.outdir, name), text.encode())
+
+
+def _badge(issue: Issue, status: str) -> str:
+    message = status if len(status) <= _BADGE_LENGTH else f"{status[: _BADGE_LENGTH - 3]}..."
+    clear = issue.results and all(result.verdict.is_clear for result in issue.results.values())
+    colour = "#b3261e" if issue.affected else "#1b6e3c" if clear else "#59636e"
+    return render("badge.svg", label="MXNet known issue", message=message, colour=colour)

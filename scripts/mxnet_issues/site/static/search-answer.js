@@ -1,0 +1,76 @@
+// Runs a search off the main thread and shows the answer. Text is only ever set as text.
+"use strict";
+
+const answerPaste = (() => {
+  const root = document.documentElement.dataset.content_root;
+  const status = document.getElementById("answer-status");
+  const area = document.getElementById("answer");
+  const { index, rules } = knownIssuesSearch;
+  let worker = null;
+  let busy = false;
+
+  function element(tag, className, ...children) {
+    const made = Object.assign(document.createElement(tag), className ? { className } : {});
+    made.append(...children);
+    return made;
+  }
+
+  const link = (text, href) => Object.assign(element("a", "", text), { href, rel: "noreferrer" });
+  const withCode = (text) => text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? element("code", "", part) : part));
+
+  function card(match) {
+    const label = element("span", `confidence ${match.confidence}`, match.confidence);
+    const item = element("li", "result", element("p", "result-title", label, link(match.title, root + match.url)));
+    item.dataset.issue = match.id;
+    item.dataset.confidence = match.confidence;
+    if (match.line) item.append(element("pre", "", match.line));
+    item.append(element("p", "aside", match.status), element("p", "", ...withCode(match.remedy)));
+    return item;
+  }
+
+  function show(answer) {
+    area.replaceChildren();
+    if (answer.refusal) {
+      status.textContent = answer.refusal;
+      return;
+    }
+    const sure = answer.matches.filter((match) => match.confidence === "match").length;
+    if (sure) status.textContent = sure === 1 ? "One known issue matches." : `${sure} known issues match.`;
+    else if (answer.foreign) status.textContent = "This error seems to come from a library other than MXNet.";
+    else status.textContent = answer.matches.length ? "No sure match, but these may be it." : "No page matches.";
+    if (answer.guide) {
+      const guide = link(answer.guide.title, root + answer.guide.url);
+      area.append(element("p", "result", "A crash alone does not identify a problem. Start with ", guide, "."));
+    }
+    if (answer.matches.length) area.append(element("ol", "results", ...answer.matches.map(card)));
+    if (!sure) {
+      const links = Object.entries(answer.trackers).flatMap(([name, url], i) => [i ? " or " : "", link(name, url)]);
+      const lead = element("p", "", "Search ", ...links, " for this line:");
+      area.append(element("div", "result", lead, element("pre", "", answer.error_line)));
+    }
+  }
+
+  function startWorker() {
+    // A page opened from disk cannot load a worker's file, but it can make one from text.
+    const source = `"use strict"; ${createSearchEngine}
+      const search = createSearchEngine(${JSON.stringify(index)}, ${JSON.stringify(rules)});
+      onmessage = (event) => postMessage(search(event.data));`;
+    return new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+  }
+
+  // `input` is text, a file's bytes, or null to clear the answer.
+  return (input) => {
+    if (busy) worker.terminate();
+    if (busy || !worker) worker = startWorker();
+    busy = input !== null;
+    if (input === null) return show({ refusal: " " });
+    if (input.length > 100000) show({ refusal: "Searching\u2026" });
+    worker.onmessage = (event) => {
+      busy = false;
+      show(event.data);
+    };
+    // A host's security policy may forbid the worker.
+    worker.onerror = () => show(createSearchEngine(index, rules)(input));
+    worker.postMessage(input);
+  };
+})();

@@ -1,0 +1,19 @@
+// Sorts the issues by what an upgrade does to them. The rule comes with the page, as a table.
+"use strict";
+
+(() => {
+  const view = document.getElementById("upgrade");
+  const form = view.querySelector("form");
+  const items = [...document.getElementById("upgrade-issues").content.children];
+  const { changes, verdicts, issues } = JSON.parse(document.getElementById("upgrade-data").textContent);
+
+  view.hidden = false;
+  keepInAddress(form, () => {
+    const verdict = (item, field) => verdicts[issues[item.dataset.id][form.elements[field].selectedIndex]];
+    for (const group of view.querySelectorAll(".change")) {
+      const own = items.filter((item) => changes[verdict(item, "from")][verdict(item, "to")] === group.dataset.change);
+      group.querySelector("ul").replaceChildren(...own);
+      group.querySelector(".count").textContent = own.length;
+    }
+  });
+})();

@@ -1,0 +1,37 @@
+"""A few lines for a reader's own program, which warn at start-up on an affected build."""
+
+from collections.abc import Mapping
+
+from mxnet_issues.builds import Build
+from mxnet_issues.catalog import Issue
+from mxnet_issues.summary import by_package
+
+_CODE = """\
+import os, warnings
+import mxnet as mx
+
+affected = {{
+{table}
+}}
+# mx.__version__ does not tell the wheels apart, but the folder beside the package does.
+beside = os.listdir(os.path.dirname(os.path.dirname(mx.__file__)))
+wheels = [name.split("-")[0] for name in beside if name.endswith("-info")]
+# A wheel that was not tested, such as a CUDA one, is suspect wherever any tested one is affected.
+for wheel in [name for name in wheels if name in affected] or affected:
+    if mx.__version__ in affected[wheel].split():
+        warnings.warn("This MXNet has the known issue {id}")
+        break
+"""
+
+
+def version_check(issue: Issue, builds: Mapping[str, Build]) -> str | None:
+    """None unless some builds are affected and some are not."""
+    verdicts = [issue.verdict(name) for name in builds]
+    if not any(each.shows_symptom for each in verdicts) or "unaffected" not in verdicts:
+        return None
+    rows = []
+    for package, members in by_package(builds.values()).items():
+        hit = (build for build in members if issue.verdict(build.id).shows_symptom)
+        versions = " ".join(build.parsed.base_version for build in hit)
+        rows.append(f'    "{package.replace("-", "_")}": "{versions}",')
+    return _CODE.format(table="\n".join(rows), id=issue.page.id)
