@@ -91,13 +91,15 @@ def _read(path: Path, convert: Callable[[dict[str, Any]], T]) -> T | None:
 def _records(document: dict[str, Any]) -> dict[str, Record]:
     outputs = {name: "\n".join(lines) for name, lines in document["outputs"].items()}
 
-    def observations(trials: list[dict[str, Any]]) -> tuple[Observation, ...]:
-        return tuple(
-            Observation(
-                trial["exit"], trial["finished"], trial.get("limit"), outputs[trial["output"]]
-            )
-            for trial in trials
+    def observation(trial: dict[str, Any]) -> Observation:
+        if not (isinstance(trial["exit"], int | None) and isinstance(trial["finished"], bool)):
+            raise TypeError(trial)
+        return Observation(
+            trial["exit"], trial["finished"], trial.get("limit"), outputs[trial["output"]]
         )
+
+    def observations(trials: list[dict[str, Any]]) -> tuple[Observation, ...]:
+        return tuple(map(observation, trials))
 
     return {
         target: Record(

@@ -1,6 +1,7 @@
 """Terminal output. Text from pages and programs is never read as markup or escape codes."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -24,7 +25,14 @@ VERDICT_STYLES = {
 
 def console(*, stderr: bool = False) -> Console:
     """Lines are left whole, for the terminal to wrap and for `grep` to find."""
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    return Console(
+        stderr=stderr,
+        color_system=None if os.environ.get("NO_COLOR") else "auto",
+        markup=False,
+        highlight=False,
+        emoji=False,
+        soft_wrap=True,
+    )
 
 
 def plain(text: str, style: str = "") -> Text:

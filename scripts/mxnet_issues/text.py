@@ -27,7 +27,17 @@ def markdown_text(text: str) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(printable(text).split()))
 
 
+def code_span(text: str) -> str:
+    """One line as Markdown code that no text can end early."""
+    ticks = _backticks(text, 1)
+    return f"{ticks} {' '.join(printable(text).split())} {ticks}"
+
+
 def fenced(text: str, info: str = "text") -> str:
     """A Markdown block that no text can end early."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    fence = _backticks(text, 3)
     return f"{fence}{info}\n{text.rstrip()}\n{fence}"
+
+
+def _backticks(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

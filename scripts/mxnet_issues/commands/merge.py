@@ -6,7 +6,7 @@ from argparse import Namespace
 from mxnet_issues.catalog import Catalog
 from mxnet_issues.merge import Difference, merge
 from mxnet_issues.summary import describe_targets
-from mxnet_issues.text import counted, fenced, markdown_text, printable
+from mxnet_issues.text import code_span, counted, fenced, printable
 from mxnet_issues.trial_outcomes import error_line
 
 _MOST_CHARACTERS = 60_000  # A pull request's body holds 65,536.
@@ -34,7 +34,8 @@ def _paragraph(catalog: Catalog, group: list[Difference]) -> str:
     page, _, before, after = group[0]
     where = describe_targets([each.target_id for each in group], catalog.builds)
     lines = [
-        f"### {markdown_text(page.title)}",
+        # As code, because GitHub acts on @names and #numbers even when they are escaped.
+        f"### {code_span(page.title)}",
         f"`{page.id}` on {where}: {before} -> **{after}**",
     ]
     if after.observation and (error := error_line(after.observation)):

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
 
 from mxnet_issues import files, locations
 from mxnet_issues.builds import Recipe
@@ -14,6 +15,8 @@ from mxnet_issues.runner.pythons import InstallError, find_python
 
 _RECEIPT = "receipt.json"
 _INSTALL_SECONDS = 1800
+# Finding uv fills sysconfig's table, which on Python 3.11 another thread may see half full.
+_FINDING_UV = Lock()
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,8 @@ def uv(*arguments: str, stdin: str = "") -> None:
     """Run uv with the user's index settings, and none of their Python settings."""
     from uv import find_uv_bin
 
+    with _FINDING_UV:
+        program = find_uv_bin()
     variables = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
     if (index := variables.get("PIP_INDEX_URL")) and "UV_INDEX_URL" not in variables:
         variables.setdefault("UV_DEFAULT_INDEX", index)
@@ -96,7 +101,7 @@ def uv(*arguments: str, stdin: str = "") -> None:
     folder.mkdir(parents=True, exist_ok=True)
     try:
         finished = subprocess.run(
-            [find_uv_bin(), "--quiet", "--color=never", *arguments],
+            [program, "--quiet", "--color=never", *arguments],
             input=stdin,
             capture_output=True,
             encoding="utf-8",

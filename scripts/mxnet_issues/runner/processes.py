@@ -13,7 +13,7 @@ MARK = "KNOWN_ISSUES_TRIAL"
 
 
 class Family:
-    """The processes marked with `folder`, or with a folder inside it."""
+    """The leader, its session and descendants, and whatever is marked with or works in `folder`."""
 
     def __init__(self, folder: str, strangers: Iterable[int] = ()) -> None:
         self._folder = folder
@@ -34,7 +34,10 @@ class Family:
             return True
         if sys.platform != "win32" and os.getsid(process.pid) == self.leader:
             return True
-        return f"{process.environ().get(MARK, '')}{os.sep}".startswith(f"{self._folder}{os.sep}")
+        return self._holds(process.environ().get(MARK, "")) or self._holds(process.cwd())
+
+    def _holds(self, path: str) -> bool:
+        return f"{path}{os.sep}".startswith(f"{self._folder}{os.sep}")
 
     def resident_bytes(self) -> int:
         total = 0

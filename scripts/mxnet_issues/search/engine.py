@@ -21,9 +21,9 @@ def search(text: str, index: Index) -> Answer:
     if not named and not any(standing is Standing.ERROR for standing, _ in found):
         crash = guesses.by_crash(paste, entries)
         asked = guesses.by_words(paste, entries) if is_question else []
-        if crash is None:
+        if crash is None and not any(standing is Standing.DOUBTFUL for standing, _ in found):
             matches += [*guesses.by_fragment(paste, entries), *asked]
-        else:
+        elif crash is not None:
             # "segfault in backward" says more than its signal does.
             candidates = {each["id"] for each in crash}
             matches += [*(each for each in asked if each["id"] in candidates), *crash]

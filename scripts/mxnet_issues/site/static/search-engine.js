@@ -356,8 +356,11 @@ function createSearchEngine(index, rules) {
     if (!named.length && !found.some((each) => each.standing === ERROR)) {
       crash = byCrash(paste);
       const asked = isQuestion ? byWords(paste) : [];
-      if (crash === null) matches.push(...byFragment(paste), ...asked);
-      else matches.push(...asked.filter((each) => crash.some(({ id }) => id === each.id)), ...crash);
+      if (crash === null && !found.some((each) => each.standing === DOUBTFUL)) {
+        matches.push(...byFragment(paste), ...asked);
+      } else if (crash !== null) {
+        matches.push(...asked.filter((each) => crash.some(({ id }) => id === each.id)), ...crash);
+      }
     }
     const query = encodeURIComponent(paste.errorLine.slice(0, 200));
     return {

@@ -1,0 +1,1 @@
+"""Speed, each figure measured beside its baseline in one run. See docs/benchmarks.md."""

@@ -1,0 +1,207 @@
+"""The real site in real Chromium, opened from disk."""
+
+import gzip
+import json
+import random
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+import pastes
+from benchmarks.chromium import chromium
+from mxnet_issues.errors import UserError
+from mxnet_issues.search.engine import search
+from mxnet_issues.search.index import build_index
+from mxnet_issues.search.paste import decode
+from support import MARKUP, command
+
+pytestmark = pytest.mark.browser
+expect.set_options(timeout=60_000)
+PAGES = [
+    "index.html",
+    f"catalog/{pastes.BATCHNORM}.html",
+    "catalog/mkl-ilp64-batch-dot.html",
+    "catalog/guides/get-mxnet-running.html",
+    "builds/mxnet-1.9.1.html",
+    "docs/reference.html",
+    *(f"docs/browse/{name}.html" for name in ("catalog", "builds", "upgrade", "apis", "overview")),
+]
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    out = tmp_path_factory.mktemp("site")
+    ended = command("site", out / "html", env={"MXNET_ISSUES_CACHE": str(out / "cache")})
+    assert ended.returncode == 0, ended.stderr
+    return out / "html"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def visit(browser, site):
+    """Opens a page, and fails the test on a script error or a request to any host."""
+    problems, tabs = [], []
+
+    def open_page(address, **options):
+        page = browser.new_page(**options)
+        tabs.append(page)
+        page.on("pageerror", problems.append)
+        page.on("request", lambda r: r.url.startswith(("http", "ws")) and problems.append(r.url))
+        page.goto(f"{site.as_uri()}/{address}")
+        return page
+
+    yield open_page
+    for page in tabs:
+        page.close()
+    assert problems == []
+
+
+def test_from_the_paste_to_the_page_by_keyboard(visit):
+    page = visit("index.html")
+    page.locator("textarea").focus()
+    page.keyboard.insert_text(pastes.SURE[1][0])
+    first = page.locator("[data-issue]").first
+    expect(first).to_have_attribute("data-issue", pastes.BATCHNORM)
+    expect(first).to_contain_text("Affects 1.8.0")
+    for key in ("Tab", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("h1")).to_contain_text("BatchNorm")
+    expect(page.locator(".run:visible")).to_have_count(0)
+    page.locator('[data-target="mxnet-1.9.1"]').press("Enter")
+    expect(page.locator(".run:visible")).to_contain_text("Check failed: !is_view")
+    expect(page.locator("#reproduce button.copybtn")).to_have_count(1)
+
+
+def test_chromium_and_the_command_agree_on_every_case(visit, entries, catalog):
+    seeded = random.Random(1)
+    errors = [output for _, output in pastes.recorded_errors(entries)]
+    cases = [
+        *errors,
+        *(pastes.mangled(output, seeded) for output in errors),
+        *(output[-seeded.randint(20, 90) : -seeded.randint(1, 19)] for output in errors),
+        *("\n".join(seeded.sample(errors, 3)) for _ in range(50)),
+        *sorted(
+            {result.output for issue in entries for result in issue.results.values()} - {*errors}
+        ),
+        *(" ".join(issue.page.title.split()[1:4]) for issue in entries),
+        *(text for text, _ in pastes.SURE),
+        *([*pastes.NO_MODULE.encode(name)] for name in ("utf-16", "utf-16-be", "utf-8-sig")),
+        [*seeded.randbytes(500)],
+        [0] * 100,
+    ]
+    index = build_index(entries, catalog.builds)
+
+    def in_python(case):
+        try:
+            return search(case if isinstance(case, str) else decode(bytes(case)), index)
+        except UserError as error:
+            return {"refusal": str(error)}
+
+    script = """(cases) => {
+        const search = createSearchEngine(knownIssuesSearch.index, knownIssuesSearch.rules);
+        const input = (each) => (Array.isArray(each) ? new Uint8Array(each) : each);
+        return JSON.stringify(JSON.parse(cases).map((each) => search(input(each))));
+    }"""
+    answers = json.loads(visit("index.html").evaluate(script, json.dumps(cases)))
+    for case, answer in zip(cases, answers, strict=True):
+        assert answer == in_python(case), case
+
+
+def test_a_paste_is_only_ever_text(visit):
+    page = visit("index.html")
+    for text in (f"{MARKUP} {pastes.NO_MODULE}", f"OddError: {MARKUP}"):
+        page.fill("textarea", text)
+        expect(page.locator("#answer pre").first).to_contain_text(text[:24])
+        assert page.locator("#answer img").count() == 0
+    assert page.evaluate("window.hacked") is None
+
+
+def test_a_crash_leads_to_the_guide_and_nothing_to_a_message(visit):
+    page = visit("index.html")
+    page.click("button[type=submit]")
+    expect(page.locator("#answer-status")).to_contain_text("nothing to search for")
+    page.fill("textarea", "Segmentation fault (core dumped)")
+    page.click("#answer >> text=Narrow down a crash")
+    expect(page.locator("h1")).to_contain_text("Narrow down a crash")
+
+
+def test_a_large_log_is_searched_whole_from_a_file_or_the_clipboard(visit, tmp_path):
+    log = pastes.NO_MODULE + "\nEpoch[1] Batch [20] Speed: 1.5 samples/sec" * 120_000
+    (tmp_path / "log.txt").write_text(log, encoding="utf-16")
+    from_file, pasted = visit("index.html"), visit("index.html")
+    from_file.set_input_files("#paste-file", tmp_path / "log.txt")
+    pasted.evaluate(
+        """(log) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text", log);
+            const event = new ClipboardEvent("paste", { clipboardData });
+            document.querySelector("textarea").dispatchEvent(event);
+        }""",
+        log,
+    )
+    for page in (from_file, pasted):
+        expect(page.locator('[data-issue="no-module-named-mxnet"]')).to_be_visible()
+        assert len(page.input_value("textarea")) < 10_000
+        assert len(page.workers) == 1
+
+
+@pytest.mark.parametrize("text", [pastes.IS_VIEW, "conv3d batchnorm backward"])
+def test_the_themes_search_box_finds_the_page(visit, text):
+    page = visit("docs/reference.html")
+    page.fill(".sidebar-search", text)
+    page.press(".sidebar-search", "Enter")
+    expect(page.locator(f'[data-issue="{pastes.BATCHNORM}"]')).to_be_visible()
+    assert "is_view" not in page.url
+
+
+def test_the_table_filters_and_keeps_the_filter_in_the_address(visit, catalog):
+    page = visit("docs/browse/catalog.html")
+    page.select_option("[name=kind]", "wrong-result")
+    page.select_option("[name=version]", "1.6.0")
+    page.select_option("[name=wheel]", "mxnet-mkl")
+    page.reload()
+    shown = page.locator("tr[data-id]:visible").evaluate_all("rows => rows.map(r => r.dataset.id)")
+    assert shown == [
+        issue.page.id
+        for issue in catalog.issues()
+        if issue.page.kind == "wrong-result"
+        and any(target.build.id == "mxnet-mkl-1.6.0" for target in issue.affected)
+    ]
+    narrow = visit("docs/browse/catalog.html?text=is_view&api=BatchNorm")
+    expect(narrow.locator("tr[data-id]:visible")).to_have_attribute("data-id", pastes.BATCHNORM)
+    plain = visit("docs/browse/catalog.html", java_script_enabled=False)
+    assert plain.locator("tr[data-id]:visible").count() == len(catalog.issues())
+
+
+def test_the_upgrade_view_shows_what_diff_prints(visit):
+    page = visit("docs/browse/upgrade.html?from=mxnet-1.6.0&to=mxnet-2.0.0b1")
+    printed = json.loads(command("diff", "mxnet-1.6.0", "mxnet-2.0.0b1", "--json").stdout)
+    for change in ("breaks", "fixed", "gone", "remains", "unknown"):
+        items = page.locator(f"[data-change={change}] li")
+        assert items.evaluate_all("items => items.map(i => i.dataset.id)") == printed[change] != []
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])
+@pytest.mark.parametrize("address", PAGES)
+def test_pages_are_accessible_and_fit_the_screen(visit, address, scheme, width):
+    page = visit(address, color_scheme=scheme, viewport={"width": width, "height": 800})
+    if address == "index.html":
+        page.fill("textarea", pastes.SURE[1][0])
+        page.wait_for_selector("[data-issue]")
+    serious = [
+        (violation["id"], violation["nodes"][0]["html"], violation["nodes"][0]["failureSummary"])
+        for violation in Axe().run(page).response["violations"]
+        if violation["impact"] in ("serious", "critical")
+    ]
+    assert serious == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_the_search_index_is_small(site):
+    assert len(gzip.compress((site / "_static/search-data.js").read_bytes())) < 100_000

@@ -1,0 +1,73 @@
+import pytest
+
+from mxnet_issues.catalog import Catalog
+from mxnet_issues.lint import lint
+from support import FAILS_ON_OLD, NEW, SYMPTOM
+
+
+def messages(sandbox, **options):
+    return [fault.message for fault in lint(Catalog(sandbox.root), **options)]
+
+
+def test_a_verified_page_is_clean_and_an_unverified_one_is_stale(sandbox):
+    sandbox.add()
+    assert messages(sandbox) == []
+    ended = sandbox.run("lint", "--stale")
+    assert ended.returncode == 1
+    assert "widget.md:" in ended.stdout
+    assert "no current evidence" in ended.stdout
+    sandbox.run("verify")
+    assert sandbox.run("lint", "--stale").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("front", "cause"),
+    [
+        ({"repro": f"print('{SYMPTOM}')"}, "holds these words itself"),
+        ({"repro": "(x := 1)"}, "not Python 3.6"),
+        ({"related": ["gadget"]}, "not another page"),
+        ({"title": "TODO"}, "replace the TODO"),
+        ({"signatures": [{"timeout": True, "after": "waiting"}]}, "never prints"),
+        ({"workaround": FAILS_ON_OLD}, "unchanged"),
+    ],
+)
+def test_faults_that_need_no_run(sandbox, front, cause):
+    sandbox.add(**front)
+    (message,) = messages(sandbox)
+    assert cause in message
+
+
+def test_a_signature_that_matches_passing_output_is_too_general(sandbox):
+    sandbox.add("chatty", FAILS_ON_OLD + "print('Using the pooled storage manager')")
+    path = sandbox.add("vague", "print('pooled ' + 'egarots'[::-1])", signatures=["pooled storage"])
+    sandbox.run("verify")
+    (fault,) = lint(Catalog(sandbox.root))
+    assert "pooled storage" in path.read_text().splitlines()[fault.line - 1]
+    assert f"matches the passing output of chatty on {NEW}" in fault.message
+
+
+def test_an_inconclusive_result_needs_a_reason_until_it_is_mended(sandbox):
+    broken = FAILS_ON_OLD + "1 / 0"
+    sandbox.add(repro=broken)
+    sandbox.run("verify")
+    assert "is inconclusive" in messages(sandbox)[0]
+    sandbox.add(repro=broken, inconclusive={NEW: "It divides."})
+    assert messages(sandbox) == []
+    sandbox.add(inconclusive={NEW: "It divides."})
+    sandbox.run("verify")
+    assert "remove the explanation" in messages(sandbox)[0]
+
+
+def test_claims_that_no_run_supports(sandbox):
+    sandbox.add("quiet", "pass")
+    sandbox.add("wordy", signatures=[SYMPTOM, "an older wording"])
+    sandbox.add("gone")
+    sandbox.run("verify")
+    (sandbox.root / "gone.md").unlink()
+    found = " ".join(messages(sandbox))
+    for cause in (
+        "shows the symptom nowhere",
+        "no recorded run prints",
+        "no page has this evidence",
+    ):
+        assert cause in found

@@ -1,0 +1,73 @@
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from mxnet_issues.catalog import Catalog
+from mxnet_issues.runner import environments
+from mxnet_issues.runner.inside import inside_script
+from mxnet_issues.version_check import version_check
+from support import PROJECT, Sandbox, command
+
+pytestmark = pytest.mark.mxnet
+BUILDS = Catalog(PROJECT / "catalog").builds
+PAGE, CRASH = "batchnorm-backward-is-view", "contrib-mark-variables-segfault"
+
+
+def python_of(build_id):
+    return environments.ensure(BUILDS[build_id].recipe).python
+
+
+def test_badges_follow_the_repro(tmp_path, catalog):
+    sandbox = Sandbox(tmp_path / "catalog")
+    for name in ("builds.toml", f"{PAGE}.md"):
+        shutil.copy(catalog.root / name, sandbox.root)
+    path = sandbox.root / f"{PAGE}.md"
+    original = path.read_text()
+    for channels, verdict in (("64", "affected"), ("45", "unaffected"), ("typo", "inconclusive")):
+        path.write_text(original.replace("Conv3D(64", f"Conv3D({channels}"))
+        assert sandbox.results(PAGE)["mxnet-1.9.1"].verdict == "not-run"
+        sandbox.run("verify", "--build", "mxnet-1.9.1")
+        assert sandbox.results(PAGE)["mxnet-1.9.1"].verdict == verdict
+
+
+@pytest.mark.parametrize("build_id", BUILDS)
+def test_every_start_up_check_warns_exactly_on_affected_builds(entries, build_id):
+    checks = {
+        each: code for each in range(len(entries)) if (code := version_check(entries[each], BUILDS))
+    }
+    ended = subprocess.run(
+        [python_of(build_id), "-I", "-"],
+        input="\n".join(checks.values()),
+        capture_output=True,
+        text=True,
+    )
+    assert ended.returncode == 0, ended.stderr
+    warned = {line.split()[-1] for line in ended.stderr.splitlines() if "the known issue" in line}
+    issues = [entries[each] for each in checks]
+    assert warned == {issue.page.id for issue in issues if issue.verdict(build_id).shows_symptom}
+    assert warned
+
+
+@pytest.mark.parametrize(
+    ("build_id", "verdict"), [("mxnet-1.1.0.post0", "unaffected"), ("mxnet-1.9.1", "affected")]
+)
+def test_check_runs_and_recalls_the_same(build_id, verdict):
+    for mode in ([], ["--recorded"]):
+        ended = command("check", "--python", python_of(build_id), "--json", *mode, PAGE, CRASH)
+        answer = json.loads(ended.stdout)
+        assert answer["environment"]["wheel"] == build_id
+        assert [answer["results"][name]["verdict"] for name in (PAGE, CRASH)] == [
+            verdict,
+            "affected",
+        ]
+        assert ended.returncode == 1
+
+
+@pytest.mark.parametrize("name", ["describe.py", "isolated.py", "probe.py"])
+def test_scripts_for_mxnet_environments_load_on_python_36(name):
+    ended = subprocess.run(
+        [python_of("mxnet-1.1.0.post0"), "-I", "-"], input=inside_script(name), text=True
+    )
+    assert ended.returncode == 0
