@@ -35,6 +35,7 @@ def test_a_rebuild_follows_the_evidence_everywhere(sandbox, build, tmp_path):
     assert json.loads(read("catalog.json")) == sandbox.json("list")
     assert read("catalog/widget.py").endswith(FAILS_ON_OLD)
     assert not (tmp_path / "out/catalog/removed.html").exists()
+    assert {*tmp_path.iterdir()} == {sandbox.root, tmp_path / "out"}
 
     sandbox.add(repro="pass")
     read = build()
@@ -64,6 +65,7 @@ def test_a_warning_fails_the_build_every_time(sandbox, tmp_path):
     for _ in range(2):
         ended = sandbox.run("site", tmp_path / "out")
         assert (ended.returncode, "absent" in ended.stderr) == (2, True)
+        assert str(path) in ended.stderr
 
 
 def test_the_notebook_survives_a_crash_and_a_hang(sandbox, build):

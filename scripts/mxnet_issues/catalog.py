@@ -29,6 +29,13 @@ class Issue:
         result = self.results.get(target_id)
         return result.verdict if result else Verdict.NOT_RUN
 
+    def target(self, name: str) -> Target:
+        """By its id, or by a variant's bare name."""
+        for target in self.targets.values():
+            if name == target.id or (target.variant and name == target.variant.name):
+                return target
+        raise UserError(f"{self.page.id} does not run on {name}.{suggestion(name, self.targets)}")
+
     @property
     def affected(self) -> list[Target]:
         return [each for each in self.targets.values() if self.verdict(each.id).shows_symptom]

@@ -19,6 +19,10 @@ class Target:
         return f"{self.build.id}+{self.variant.name}" if self.variant else self.build.id
 
     @property
+    def title(self) -> str:
+        return self.variant.title if self.variant else self.build.id
+
+    @property
     def env(self) -> Mapping[str, str]:
         return self.variant.env if self.variant else {}
 

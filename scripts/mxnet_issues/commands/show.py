@@ -1,6 +1,8 @@
 """`show`: one page in the terminal, or what it printed on one build."""
 
+import re
 from argparse import Namespace
+from textwrap import indent
 
 from rich.console import Console
 from rich.markdown import Markdown
@@ -10,10 +12,14 @@ from rich.text import Text
 from mxnet_issues import terminal
 from mxnet_issues.catalog import Catalog, Issue
 from mxnet_issues.document import issue_document
-from mxnet_issues.errors import UserError, suggestion
-from mxnet_issues.page import Cell, Kind, thread_url
+from mxnet_issues.page import thread_url
 from mxnet_issues.summary import describe_targets, status
+from mxnet_issues.symptom import excerpt, typical_target
 from mxnet_issues.text import printable
+
+_DIRECTIVE = re.compile(
+    r"^(`{3,})\{([\w-]+)\} *(\S*)\n(?::tags:.*\n+)?((?s:.*?))^\1$", re.MULTILINE
+)
 
 
 def run(arguments: Namespace) -> int:
@@ -22,15 +28,13 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         terminal.print_json(issue_document(catalog, issue))
     elif arguments.build:
-        _show_output(terminal.console(), issue, arguments.build)
+        _show_output(terminal.console(), issue, issue.target(arguments.build).id)
     else:
         _show_page(terminal.console(), catalog, issue)
     return 0
 
 
 def _show_output(out: Console, issue: Issue, name: str) -> None:
-    if name not in issue.results:
-        raise UserError(f"{issue.page.id} does not run on {name}.{suggestion(name, issue.results)}")
     result = issue.results[name]
     reason = terminal.plain(f" ({result.reason})" if result.reason else "")
     out.print(Text.assemble(f"{name}: ", terminal.verdict_text(result.verdict), reason))
@@ -48,39 +52,41 @@ def _show_page(out: Console, catalog: Catalog, issue: Issue) -> None:
     out.print(terminal.plain(page.title, "bold"))
     out.print(terminal.plain(f"{page.kind}: {status(issue, catalog.builds)}", "cyan"))
     out.print(terminal.plain(f"Remedy: {page.remedy}"))
+    _show_markdown(out, issue, page.intro)
     for heading, section in page.sections.items():
         out.print(terminal.plain(f"\n{heading}", "bold underline"))
-        if section.prose:
-            prose = Markdown(printable(section.prose), code_theme="ansi_dark", hyperlinks=False)
-            out.print(prose, soft_wrap=False, width=min(out.width, 100))
-        if heading == "Symptom" and issue.affected:
-            _show_error(out, issue)
-        elif heading == "Workaround" and page.workaround:
-            _show_code(out, page.workaround)
+        _show_markdown(out, issue, section.source)
+        if heading == "Symptom" and (target := typical_target(issue)):
+            out.print(terminal.plain(f"\nRecorded on {target.title}:", "dim"))
+            out.print(terminal.plain(indent(excerpt(issue, target) or "(no output)", "  ")))
         elif heading == "Affected versions":
             _show_results(out, catalog, issue)
-    if page.kind is Kind.GUIDE:
-        out.print(terminal.plain("\nThe guide's code", "bold underline"))
-    _show_code(out, page.repro)
     for label, threads in (("Reported in", page.upstream), ("Fix", page.fix)):
         if threads:
             out.print(terminal.plain(f"\n{label}", "bold underline"))
             out.print("\n".join(map(thread_url, threads)))
 
 
-def _show_code(out: Console, cell: Cell) -> None:
-    code = printable(cell.code)
-    text = Syntax(code, "python", theme="ansi_dark").highlight(code)
-    text.rstrip()
-    out.print()
-    out.print(text)
+def _show_markdown(out: Console, issue: Issue, source: str) -> None:
+    """Prose is wrapped. Code is not, so that it can be copied."""
+    source, position = printable(source), 0
+    for found in (*_DIRECTIVE.finditer(source), None):
+        if prose := source[position : found.start() if found else None].strip():
+            markdown = Markdown(prose, code_theme="ansi_dark", hyperlinks=False)
+            out.print(markdown, soft_wrap=False, width=min(out.width, 100))
+        if found:
+            out.print(Text.assemble("\n", _directive(issue, found[2], found[3], found[4])))
+            position = found.end()
 
 
-def _show_error(out: Console, issue: Issue) -> None:
-    name = issue.affected[-1].id
-    lines = [line for line in issue.results[name].output.splitlines() if "[bt]" not in line]
-    out.print(terminal.plain(f"\nRecorded on {name}:", "dim"))
-    out.print(terminal.plain("\n".join(f"  {line}" for line in lines[-8:])))
+def _directive(issue: Issue, name: str, argument: str, body: str) -> Text:
+    if name == "code-cell":
+        return Syntax(body, "python", theme="ansi_dark").highlight(body)
+    if name == "constraints":
+        body = " ".join(issue.target(argument).recipe.pins) + "\n"
+    elif name == "recorded-output":
+        body = issue.results[issue.target(argument).id].output + "\n"
+    return terminal.plain(indent(body, "  "))
 
 
 def _show_results(out: Console, catalog: Catalog, issue: Issue) -> None:

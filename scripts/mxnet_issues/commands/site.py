@@ -1,5 +1,6 @@
 """`site`: build the HTML site, with warnings as errors."""
 
+import io
 import os
 import sys
 from argparse import Namespace
@@ -57,6 +58,7 @@ def _build(catalog: Catalog, work: Path, out: Path, base_url: str) -> bool:
     }
     if not sys.stderr.isatty() or os.environ.get("NO_COLOR"):
         nocolor()
+    warnings = io.StringIO()
     try:
         with patch_docutils(source), docutils_namespace(), redirect_stdout(sys.stderr):
             app = Sphinx(
@@ -67,7 +69,7 @@ def _build(catalog: Catalog, work: Path, out: Path, base_url: str) -> bool:
                 "html",
                 confoverrides=settings,
                 status=sys.stderr if sys.stderr.isatty() else None,
-                warning=sys.stderr,
+                warning=warnings,
                 freshenv=fresh,
                 warningiserror=True,
             )
@@ -77,6 +79,9 @@ def _build(catalog: Catalog, work: Path, out: Path, base_url: str) -> bool:
         if isinstance(cause, UserError | OSError):
             raise cause from None
         raise
+    finally:
+        said = warnings.getvalue().replace(str(source / "catalog"), str(catalog.root))
+        sys.stderr.write(said.replace(str(source), str(locations.project())))
     if app.statuscode == 0:
         built_cleanly.touch()
     return app.statuscode == 0

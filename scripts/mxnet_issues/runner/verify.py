@@ -142,7 +142,9 @@ class Verification:
         page, recorded = job.page, job.recorded
         result = judge(page, record)
         # A fault first seen to come and go is news, although it contradicts nothing.
-        newly_intermittent = result.verdict is Verdict.INTERMITTENT != recorded.verdict
+        newly_intermittent = (
+            result.verdict is Verdict.INTERMITTENT and result.verdict != recorded.verdict
+        )
         changed = newly_intermittent or not agrees(recorded, result)
         if changed and not self._check:
             self._catalog.record(page, {job.target.id: record})

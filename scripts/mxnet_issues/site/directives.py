@@ -5,7 +5,7 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 from mxnet_issues.catalog import Issue
-from mxnet_issues.errors import suggestion
+from mxnet_issues.errors import UserError, suggestion
 from mxnet_issues.site.content import content
 from mxnet_issues.site.downloads import constraints, constraints_name
 from mxnet_issues.site.views import VIEWS, placeholder
@@ -41,23 +41,22 @@ class _TargetDirective(SphinxDirective):
     required_arguments = 1
 
     def target(self) -> tuple[Issue, Target]:
-        issue = content(self.env).documents.get(self.env.docname)
-        targets = issue.targets if issue else {}
-        name = self.arguments[0]
-        for target in targets.values():
-            if issue and (name == target.id or (target.variant and name == target.variant.name)):
-                return issue, target
-        raise self.error(f"This page does not run on {name}.{suggestion(name, targets)}")
+        try:
+            issue = content(self.env).documents[self.env.docname]
+            return issue, issue.target(self.arguments[0])
+        except KeyError:
+            raise self.error(f"{self.name} belongs in a page of the catalog.") from None
+        except UserError as error:
+            raise self.error(str(error)) from None
 
 
 class RecordedOutput(_TargetDirective):
     def run(self) -> list[nodes.Node]:
         issue, target = self.target()
         result = issue.results[target.id]
-        where = target.variant.title if target.variant else target.id
         if result.observation is None:
-            return [nodes.paragraph(text=f"Not run on {where}: {result.reason}.")]
-        caption = f"Recorded on {where}: {result.observation.ending}"
+            return [nodes.paragraph(text=f"Not run on {target.title}: {result.reason}.")]
+        caption = f"Recorded on {target.title}: {result.observation.ending}"
         return [
             nodes.paragraph(text=caption, classes=["recorded"]),
             nodes.literal_block(text=result.output or "(no output)", language="text"),

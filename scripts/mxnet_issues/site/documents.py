@@ -15,6 +15,7 @@ from mxnet_issues.site.rendering import FOLDER
 
 def register(app: Sphinx) -> None:
     app.connect("config-inited", _add_assets)
+    app.connect("builder-inited", _keep_notebooks_inside, priority=600)
     app.connect("env-get-outdated", _outdated)
     app.connect("source-read", _expand)
 
@@ -24,6 +25,12 @@ def _add_assets(app: Sphinx, config: Config) -> None:
     config.templates_path.append(str(FOLDER / "theme"))
     app.add_css_file("known-issues.css", priority=800)
     app.add_js_file("page.js", loading_method="defer")
+
+
+def _keep_notebooks_inside(app: Sphinx) -> None:
+    """MyST-NB would leave a jupyter_execute folder beside the site."""
+    settings = app.env.mystnb_config  # type: ignore[attr-defined]
+    settings.output_folder = str(app.doctreedir / "notebooks")
 
 
 def _expand(app: Sphinx, docname: str, source: list[str]) -> None:

@@ -2,16 +2,14 @@
 
 from collections import Counter
 
-from mxnet_issues.builds import newest_release
 from mxnet_issues.catalog import Issue
 from mxnet_issues.needs import beyond_the_matrix, describe_needs
 from mxnet_issues.page import Kind
 from mxnet_issues.site.content import Content
 from mxnet_issues.site.rendering import render
 from mxnet_issues.summary import describe_targets
-from mxnet_issues.targets import Target
-from mxnet_issues.text import fold
-from mxnet_issues.verdict import Verdict, own_words
+from mxnet_issues.symptom import excerpt, symptom_line, typical_target
+from mxnet_issues.verdict import Verdict
 from mxnet_issues.version_check import version_check
 
 _BADGES = {
@@ -22,7 +20,6 @@ _BADGES = {
     Verdict.INCONCLUSIVE: "info",
     Verdict.NOT_RUN: "secondary",
 }
-_EXCERPT_LINES = 14
 
 
 def notebook_source(issue: Issue, site: Content) -> str:
@@ -55,36 +52,6 @@ def notebook_source(issue: Issue, site: Content) -> str:
         look_alikes=links([name for name in site.look_alikes[page.id] if name not in page.next]),
         following=links([*page.next]),
     )
-
-
-def typical_target(issue: Issue) -> Target | None:
-    """The affected target that most readers are likely to have."""
-    if not issue.affected:
-        return None
-    build = newest_release(target.build for target in issue.affected)
-    return next(target for target in issue.affected if target.build == build)
-
-
-def excerpt(issue: Issue, target: Target) -> str:
-    """The recorded output around the symptom, without C++ frames."""
-    output = issue.results[target.id].output
-    lines = [
-        line
-        for line in output.splitlines()
-        if line.strip() and "[bt]" not in line and not line.startswith("Stack trace")
-    ]
-    telling = symptom_line(issue, target)
-    end = max((at for at, line in enumerate(lines) if line.strip() == telling), default=len(lines))
-    end = min(len(lines), end + 4)
-    start = max(0, end - _EXCERPT_LINES)
-    return "\n".join([*["..."] * (start > 0), *lines[start:end], *["..."] * (end < len(lines))])
-
-
-def symptom_line(issue: Issue, target: Target) -> str:
-    """The last recorded line that holds one of the page's phrases, if any does."""
-    phrases = [max(map(fold, s.phrases), key=len) for s in issue.page.signatures if s.phrases]
-    lines = own_words(issue.results[target.id].output, issue.page.repro.code)
-    return next((line for line in lines[::-1] if any(p in fold(line) for p in phrases)), "")
 
 
 def description(issue: Issue, status: str) -> str:
