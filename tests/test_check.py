@@ -61,6 +61,12 @@ def test_the_users_settings_are_kept_and_nothing_of_theirs_changes(sandbox, libr
     )
 
 
+def test_no_writable_cache_is_needed(sandbox, library):
+    sandbox.add(repro=FAILS)
+    answer = check(sandbox, env={"MXNET_ISSUES_CACHE": str(library / "cache")})
+    assert answer["results"]["widget"]["verdict"] == "affected"
+
+
 def test_an_accept_list_fails_only_on_what_is_new(sandbox, library, tmp_path):
     sandbox.add(repro=FAILS)
     accept = tmp_path / "known.txt"

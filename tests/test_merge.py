@@ -26,6 +26,7 @@ def test_two_shards_merged_equal_one_run(sandbox, shard, tmp_path):
     whole, shards = shard(), [shard("--build", build) for build in (OLD, NEW)]
     ended = sandbox.run("merge", *(each.root / "evidence" for each in shards))
     assert sandbox.evidence() == whole.evidence()
+    assert sandbox.run("merge", shards[0].root / "evidence").stdout == ""
     assert "`flips` on six 1.16.0, 1.17.0: unaffected -> **affected**" in ended.stdout
     assert sandbox.run("merge", whole.root / "evidence").stdout == ""
 
@@ -42,6 +43,15 @@ def test_a_failed_or_outdated_shard_erases_nothing(sandbox, shard):
     assert sandbox.run("merge", outdated.root / "evidence").returncode == 2
     assert sandbox.run("merge", outdated.root / "absent").returncode == 2
     assert sandbox.evidence() == before
+
+
+def test_a_shard_from_before_a_workaround_was_edited_is_ignored(sandbox, shard):
+    sandbox.add(workaround="1 / 0")
+    old = shard("widget")
+    sandbox.add(workaround="pass")
+    sandbox.run("verify")
+    sandbox.run("merge", old.root / "evidence")
+    assert sandbox.results()[OLD].workaround == "works"
 
 
 def test_markup_stays_text_in_the_summary(sandbox, shard):

@@ -1,4 +1,5 @@
 import json
+import re
 from xml.etree import ElementTree
 
 import nbclient
@@ -19,7 +20,7 @@ def build(sandbox, tmp_path):
 
 
 def test_a_rebuild_follows_the_evidence_everywhere(sandbox, build, tmp_path):
-    sandbox.add(workaround="pass", apis=["Widget"])
+    sandbox.add(workaround="pass", apis=["Widget"], remedy="Set `A` first.")
     sandbox.add("removed")
     assert "not-run: 2" in build()("catalog/widget.html")
     sandbox.run("verify")
@@ -28,13 +29,14 @@ def test_a_rebuild_follows_the_evidence_everywhere(sandbox, build, tmp_path):
     for name in ("catalog/widget.html", "docs/browse/catalog.html", "badges/widget.svg"):
         assert "Affects 1.16.0" in read(name)
     page = read("catalog/widget.html")
+    assert re.search(r"Set <code.*>A</span></code> first", page)
     assert "This code ran to its end on six 1.16.0" in page
     assert '<meta name="description" content="RuntimeError: the widget is broken.' in page
     assert "catalog/widget.html" in read(f"builds/{OLD}.html")
     assert "https://example.invalid/known/catalog/widget.html" in read("sitemap.xml")
     assert json.loads(read("catalog.json")) == sandbox.json("list")
     assert read("catalog/widget.py").endswith(FAILS_ON_OLD)
-    assert not (tmp_path / "out/catalog/removed.html").exists()
+    assert [*tmp_path.glob("out/*/removed.*")] == []
     assert {*tmp_path.iterdir()} == {sandbox.root, tmp_path / "out"}
 
     sandbox.add(repro="pass")

@@ -60,6 +60,11 @@ def test_a_repro_that_does_not_finish_is_inconclusive(verify, code, ending):
     assert len(result.output) < 30_000
 
 
+def test_a_symptom_in_the_middle_of_long_output_is_seen(verify):
+    code = "for n in range(900): print('the widget is ' + 'nekorb'[::-1] if n == 400 else n)"
+    assert verify(code).verdict == "affected"
+
+
 def test_the_memory_of_children_counts(verify):
     code = "if os.fork(): os.wait()\nelse: kept = b'x' * 400 * 2**20; time.sleep(600)"
     assert verify(STEP + code, memory=200).reason == "stopped at the memory limit"

@@ -127,6 +127,7 @@ def test_variants_change_packages_and_settings(sandbox):
     sandbox.run("verify", "--light")
     results = sandbox.results()
     assert sandbox.verdicts() == ["affected", "unaffected", "unaffected", "unaffected", "not-run"]
+    assert f"builds/{NEW}.json" not in sandbox.evidence()
     assert (results[OLD].workaround, results[f"{NEW}+set"].output) == ("works", "<env>")
 
 

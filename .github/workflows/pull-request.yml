@@ -25,7 +25,11 @@ jobs:
       - run: .ci/prepare-host
       - name: Run the pages that changed
         run: |
-          .ci/changed-pages HEAD^ | xargs --no-run-if-empty mxnet-issues verify --
+          .ci/changed-pages HEAD^ > "$RUNNER_TEMP/ids"
+          xargs --no-run-if-empty mxnet-issues verify --changed -- < "$RUNNER_TEMP/ids"
+          # A confirmed difference is recorded, so that it is in the download.
+          xargs --no-run-if-empty mxnet-issues verify --check -- < "$RUNNER_TEMP/ids" ||
+            xargs mxnet-issues verify -- < "$RUNNER_TEMP/ids"
         shell: bash
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
@@ -37,7 +41,7 @@ jobs:
       - name: Check that the committed evidence is what was just seen
         run: |
           if [ -n "$(git status --porcelain catalog/evidence)" ]; then
-            echo "::error::Download this run's evidence, take it in with 'mxnet-issues merge DIR', and commit."
+            echo "::error::Download this run's evidence, take it in with 'mxnet-issues --catalog catalog merge DIR', and commit."
             exit 1
           fi
 

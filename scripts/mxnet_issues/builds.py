@@ -68,6 +68,8 @@ def load_builds(path: Path) -> dict[str, Build]:
     except (TypeError, ValueError) as error:
         raise UserError(f"{path}: {error}") from error
     by_id = {build.id: build for build in builds}
+    if not builds:
+        raise UserError(f"{path}: no build is listed.")
     if len(by_id) < len(builds):
         raise UserError(f"{path}: a build is listed twice.")
     return by_id

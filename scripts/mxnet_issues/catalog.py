@@ -73,14 +73,17 @@ class Catalog:
     def issue(self, page: Page) -> Issue:
         layers = self.evidence.layers(page.id)
         targets = {target.id: target for target in targets_of(page, self.builds)}
-        results = {name: _result(page, target, layers) for name, target in targets.items()}
+        results = {name: result_from(page, target, layers) for name, target in targets.items()}
         return Issue(page, targets, _with_workaround_variants(targets, results))
 
     def record(self, page: Page, records: Mapping[str, Record]) -> None:
         """Store records by target id, and drop those of targets that the page no longer has."""
         current = {target.id for target in targets_of(page, self.builds)}
         with self.evidence.editing(page.id) as stored:
-            stored |= records
+            for name, record in records.items():
+                old = stored.get(name)
+                least = old.revision + 1 if old and old.key == record.key else 0
+                stored[name] = replace(record, revision=max(record.revision, least))
             for name in stored.keys() - current:
                 del stored[name]
 
@@ -106,7 +109,7 @@ class Catalog:
         return [issue for issue in self.entries() if issue.page.kind is not Kind.GUIDE]
 
 
-def _result(page: Page, target: Target, layers: Sequence[Mapping[str, Record]]) -> Result:
+def result_from(page: Page, target: Target, layers: Sequence[Mapping[str, Record]]) -> Result:
     key, reason = evidence_key(page, target), "never run"
     for record in (layer[target.id] for layer in layers if target.id in layer):
         if record.key != key:

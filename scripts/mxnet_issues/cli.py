@@ -11,7 +11,10 @@ from mxnet_issues.arguments import build_parser
 from mxnet_issues.errors import UserError
 from mxnet_issues.text import printable
 
-_EXTRA_MODULES = ("uv", "rattler", "sphinx", "myst_nb", "jupytext", "nbformat", "docutils")
+_EXTRA_MODULES = (
+    *("uv", "rattler", "docutils", "jinja2", "markupsafe", "jupytext", "nbformat"),
+    *("sphinx", "myst_nb", "sphinx_design", "sphinx_copybutton"),
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

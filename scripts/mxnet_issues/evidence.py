@@ -108,6 +108,7 @@ def _records(document: dict[str, Any]) -> dict[str, Record]:
             observations(entry.get("trials", [])),
             entry.get("workaround_key"),
             observations(entry.get("workaround_trials", [])),
+            int(entry.get("revision", 0)),
         )
         for target, entry in document["records"].items()
     }
@@ -127,6 +128,7 @@ def _serialise(records: Mapping[str, Record]) -> str:
     for target, record in sorted(records.items()):
         entry = {
             "key": record.key,
+            "revision": record.revision,
             "unmet": record.unmet,
             "trials": [*map(trial, record.trials)],
             "workaround_key": record.workaround_key,

@@ -3,6 +3,8 @@
 import hashlib
 import json
 import os
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
@@ -19,7 +21,11 @@ def digest(*parts: object) -> str:
 def lock(subject: Path | str) -> BaseFileLock:
     """A lock on a file or a name. It lives in the cache, so the source tree stays clean."""
     folder = locations.cache() / "locks"
-    folder.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    if not os.access(folder, os.W_OK):  # `check` must work in a container with a read-only home.
+        folder = Path(tempfile.gettempdir(), f"mxnet-known-issues-locks-{digest(str(folder))}")
+        folder.mkdir(exist_ok=True)
     name = str(subject.resolve()) if isinstance(subject, Path) else subject
     return FileLock(folder / digest(name))
 

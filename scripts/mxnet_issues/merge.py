@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mxnet_issues.catalog import Catalog
+from mxnet_issues.catalog import Catalog, Issue, result_from
 from mxnet_issues.errors import UserError
 from mxnet_issues.evidence import Evidence
 from mxnet_issues.observation import Record
 from mxnet_issues.page import Page
-from mxnet_issues.targets import evidence_key
-from mxnet_issues.verdict import Result
+from mxnet_issues.verdict import Result, Verdict
 
 
 class Difference(NamedTuple):
@@ -21,7 +20,7 @@ class Difference(NamedTuple):
 
 
 def merge(catalog: Catalog, folders: Sequence[Path]) -> list[Difference]:
-    """A shard gives only what it changed, so one that is missing or partial erases nothing."""
+    """A shard gives only what is newer, so one that is missing, partial or old erases nothing."""
     for folder in folders:
         if not any(folder.glob("*.json")):
             raise UserError(f"{folder} holds no evidence. Give a copy of catalog/evidence.")
@@ -29,16 +28,7 @@ def merge(catalog: Catalog, folders: Sequence[Path]) -> list[Difference]:
     issues = catalog.entries()
 
     # All is read before anything is written: a damaged shard must not leave half a merge.
-    news: dict[str, dict[str, Record]] = {}
-    for issue in issues:
-        page, known = issue.page, catalog.evidence.layers(issue.page.id)
-        for shard in shards:
-            for name, record in shard.layers(page.id)[0].items():
-                current = name in issue.targets and record.key == evidence_key(
-                    page, issue.targets[name]
-                )
-                if current and all(record != layer.get(name) for layer in known):
-                    news.setdefault(page.id, {})[name] = record
+    news = {issue.page.id: _newer_records(catalog, issue, shards) for issue in issues}
     runs = [
         (name, run)
         for name in catalog.builds
@@ -49,7 +39,7 @@ def merge(catalog: Catalog, folders: Sequence[Path]) -> list[Difference]:
     ]
 
     differences = []
-    for issue in (issue for issue in issues if issue.page.id in news):
+    for issue in (issue for issue in issues if news[issue.page.id]):
         catalog.record(issue.page, news[issue.page.id])
         for name, after in catalog.issue(issue.page).results.items():
             before = issue.results[name]
@@ -58,3 +48,20 @@ def merge(catalog: Catalog, folders: Sequence[Path]) -> list[Difference]:
     for name, run in runs:
         catalog.evidence.record_full_run(name, run)
     return differences
+
+
+def _newer_records(catalog: Catalog, issue: Issue, shards: Sequence[Evidence]) -> dict[str, Record]:
+    page = issue.page
+    revisions = {
+        name: record.revision
+        for layer in reversed(catalog.evidence.layers(page.id))
+        for name, record in layer.items()
+        if issue.verdict(name) is not Verdict.NOT_RUN
+    }
+    newer = {}
+    for layer in (shard.layers(page.id)[0] for shard in shards):
+        for name, target in issue.targets.items():
+            is_current = result_from(page, target, [layer]).verdict is not Verdict.NOT_RUN
+            if is_current and layer[name].revision > revisions.get(name, -1):
+                newer[name], revisions[name] = layer[name], layer[name].revision
+    return newer

@@ -48,3 +48,5 @@ class Record:
     trials: tuple[Observation, ...] = ()
     workaround_key: str | None = None
     workaround_trials: tuple[Observation, ...] = ()
+    #: How often a record with this key was replaced, by which `merge` tells newer from older.
+    revision: int = 0

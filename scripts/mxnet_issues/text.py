@@ -24,7 +24,7 @@ def counted(number: int, noun: str) -> str:
 
 def markdown_text(text: str) -> str:
     """One line of text, escaped so that Markdown shows it as it is."""
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(printable(text).split()))
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", re.sub(r"\s+", " ", printable(text)))
 
 
 def code_span(text: str) -> str:

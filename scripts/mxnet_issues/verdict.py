@@ -60,12 +60,12 @@ class Result:
 class _Signal(NamedTuple):
     #: Linux's negative signal number, and Windows's status for the same fault.
     exits: tuple[int, ...]
-    #: What MXNet's own handler prints before it exits with some other status.
+    #: What MXNet's own handler, or ctypes on Windows, prints before some other exit status.
     words: str | None
 
 
 SIGNALS = {
-    "SIGSEGV": _Signal((-11, 0xC0000005), "Segmentation fault"),
+    "SIGSEGV": _Signal((-11, 0xC0000005), "Segmentation fault|OSError: exception: access viol"),
     "SIGABRT": _Signal((-6, 0xC0000409), None),
     "SIGFPE": _Signal((-8, 0xC0000094), "Floating point exception"),
     "SIGBUS": _Signal((-7,), "Bus error"),
@@ -101,7 +101,9 @@ def shows_signal(name: str, observation: Observation) -> bool:
     if observation.exit in exits:
         return True
     # MXNet's handler starts a line with the words, which quoted source never does.
-    announced = words and re.search(rf"^(Fatal Error: )?{words}", observation.output, re.MULTILINE)
+    announced = words and re.search(
+        rf"^(Fatal Error: )?({words})", observation.output, re.MULTILINE
+    )
     return observation.exit != 0 and bool(announced)
 
 

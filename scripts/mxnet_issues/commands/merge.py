@@ -15,7 +15,8 @@ _MOST_CHARACTERS = 60_000  # A pull request's body holds 65,536.
 def run(arguments: Namespace) -> int:
     catalog = Catalog(arguments.catalog)
     differences = merge(catalog, arguments.folders)
-    print(f"{counted(len(differences), 'result')} changed.", file=sys.stderr)
+    folder = catalog.evidence.folders[0]
+    print(f"{counted(len(differences), 'result')} changed in {folder}.", file=sys.stderr)
     groups: dict[tuple[str, str, str], list[Difference]] = {}
     for each in differences:
         groups.setdefault((each.page.id, str(each.before), str(each.after)), []).append(each)

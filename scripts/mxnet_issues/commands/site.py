@@ -76,7 +76,7 @@ def _build(catalog: Catalog, work: Path, out: Path, base_url: str) -> bool:
             app.build()
     except SphinxError as error:
         cause = error.orig_exc if isinstance(error, ExtensionError) else None
-        if isinstance(cause, UserError | OSError):
+        if isinstance(cause, UserError | OSError | ModuleNotFoundError):
             raise cause from None
         raise
     finally:

@@ -33,7 +33,11 @@ def run(arguments: Namespace) -> int:
     finally:
         _report(catalog, outcomes, len(jobs), check=arguments.check)
     if not (arguments.check or arguments.changed or arguments.ids):
-        verification.record_full_runs(build_ids or catalog.builds)
+        verification.record_full_runs(
+            name
+            for name in build_ids or catalog.builds
+            if len(plan(issues, [name], light=arguments.light)) == len(plan(issues, [name]))
+        )
     if any(outcome.broken for outcome in outcomes):
         return 2
     return int(arguments.check and any(each.differs and not each.other_cpu for each in outcomes))

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from functools import partial
 
-from mxnet_issues import settings
 from mxnet_issues.needs import describe_needs
 from mxnet_issues.observation import Record
 from mxnet_issues.page import Kind, Page
@@ -34,6 +33,5 @@ class Check:
             return Result(Verdict.NOT_RUN, describe_needs(unmet_needs))
         if unmet := first_unmet(page, self._answers):
             return judge(page, Record("", unmet=unmet))
-        limits = settings.limits(page)
-        trial = partial(self._runner.run, interpreter=self._interpreter, limits=limits)
+        trial = partial(self._runner.run_cell, page, self._interpreter)
         return judge(page, examine(page, trial))

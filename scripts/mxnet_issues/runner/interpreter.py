@@ -22,7 +22,7 @@ _INDEX_VARIABLES = (
 @dataclass(frozen=True)
 class Interpreter:
     command: tuple[str, ...]
-    #: The whole environment. A trial adds its own temporary folder, and a HOME if none is here.
+    #: The whole environment. A trial adds its own home and temporary folder.
     variables: Mapping[str, str]
     #: Text of this machine, and what stands for it in the output.
     aliases: Mapping[str, str] = field(default_factory=dict)

@@ -1,10 +1,10 @@
 """Makes output the same from run to run and machine to machine, and of a size to commit."""
 
 import re
-from collections.abc import Mapping
-from itertools import groupby
+from collections.abc import Mapping, Sequence
+from itertools import groupby, islice
 
-from mxnet_issues.text import printable
+from mxnet_issues.text import fold, printable
 
 _REWRITES = [
     (re.compile(pattern), replacement)
@@ -25,14 +25,19 @@ _LINE_WIDTH = 2000
 _HEAD, _TAIL = 60, 90
 
 
-def normalise(output: str, aliases: Mapping[str, str]) -> str:
+def normalise(output: str, aliases: Mapping[str, str], keep: Sequence[str] = ()) -> str:
+    """Of a long output, the middle is left out, except for lines that hold a phrase to `keep`."""
     text = printable(output)
     for original in sorted(aliases, key=len, reverse=True):
         text = text.replace(original, aliases[original])
     lines = [line for line, _ in groupby(line.rstrip() for line in text.strip("\n").split("\n"))]
     if len(lines) > _HEAD + _TAIL + 1:
-        left_out = f"[{len(lines) - _HEAD - _TAIL} lines left out]"
-        lines = [*lines[:_HEAD], left_out, *lines[-_TAIL:]]
+        middle = lines[_HEAD:-_TAIL]
+        phrases = [*map(fold, keep)]
+        telling = (line for line in dict.fromkeys(middle) if any(p in fold(line) for p in phrases))
+        kept = [*islice(telling, _HEAD)]
+        left_out = f"[{len(middle) - len(kept)} lines left out]"
+        lines = [*lines[:_HEAD], left_out, *kept, *lines[-_TAIL:]]
     return "\n".join(map(_normalise_line, lines)).strip("\n")
 
 

@@ -44,7 +44,6 @@ def own_interpreter(python: str | None) -> Interpreter:
     }
     executable, user_base = _locate(_find(python), variables)
     # Trials run elsewhere, with a home of their own, so that they change nothing of the user's.
-    variables.pop("HOME", None)
     variables["PYTHONUSERBASE"] = user_base
     for name in _SEARCH_PATHS:
         if variables.get(name):
@@ -56,7 +55,8 @@ def own_interpreter(python: str | None) -> Interpreter:
 def _find(python: str | None) -> str:
     if python is None:
         return shutil.which("python") or shutil.which("python3") or sys.executable
-    candidates = (python, *(str(Path(python, each, "python")) for each in ("bin", "Scripts", ".")))
+    inside = ("bin/python", "Scripts/python.exe", "python.exe")
+    candidates = (python, f"{python}.exe", *(str(Path(python, each)) for each in inside))
     found = next(filter(None, map(shutil.which, candidates)), None)
     if found is None:
         raise UserError(f"{python} is not a program that can be run. Give the path of a Python.")

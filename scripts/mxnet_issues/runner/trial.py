@@ -6,7 +6,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from threading import Event, Thread
@@ -14,8 +16,10 @@ from typing import Self
 
 import psutil
 
+from mxnet_issues import settings
 from mxnet_issues.errors import UserError
 from mxnet_issues.observation import Limit, Observation
+from mxnet_issues.page import Page
 from mxnet_issues.runner import slots
 from mxnet_issues.runner.interpreter import Interpreter
 from mxnet_issues.runner.normalise import normalise
@@ -54,18 +58,30 @@ class Runner:
         self._cancelled.set()
 
     def run(
-        self, code: str, interpreter: Interpreter, limits: Limits, name: str = "repro.py"
+        self,
+        code: str,
+        interpreter: Interpreter,
+        limits: Limits,
+        name: str = "repro.py",
+        keep: Sequence[str] = (),
     ) -> Observation:
+        """Lines with a phrase to `keep` stay in the output, however long it is."""
         with slots.core(self._cancelled):
             folder = Path(tempfile.mkdtemp(dir=self._scratch))
             try:
-                return self._run_in(folder, code, interpreter, limits, name)
+                seen, aliases = self._run_in(folder, code, interpreter, limits, name)
             finally:
                 _delete(folder)
+        return replace(seen, output=normalise(seen.output, aliases, keep))
+
+    def run_cell(self, page: Page, interpreter: Interpreter, code: str) -> Observation:
+        phrases = [phrase for each in page.signatures for phrase in (*each.phrases, each.after)]
+        return self.run(code, interpreter, settings.limits(page), keep=[*filter(None, phrases)])
 
     def _run_in(
         self, folder: Path, code: str, interpreter: Interpreter, limits: Limits, name: str
-    ) -> Observation:
+    ) -> tuple[Observation, dict[str, str]]:
+        """What was seen, still raw, and the aliases of the paths in it."""
         source, work, home, temporary = (folder / each for each in ("src", "cwd", "home", "tmp"))
         for each in (source, work, home, temporary):
             each.mkdir()
@@ -74,8 +90,8 @@ class Runner:
         ending = f"__import__('os').makedirs({str(finished)!a}, exist_ok=True)"
         (source / name).write_text(f"{code}\n\n{ending}\n", encoding="utf-8")
         variables = {
-            "HOME": str(home),
             **interpreter.variables,
+            "USERPROFILE" if sys.platform == "win32" else "HOME": str(home),
             **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(temporary)),
             MARK: str(folder),
         }
@@ -115,7 +131,7 @@ class Runner:
         if limit == "output" and "\n" in printed:
             printed = printed.rpartition("\n")[0]  # A path cut in two would escape its alias.
         status = None if limit else process.returncode
-        return Observation(status, finished.exists(), limit, normalise(printed, aliases))
+        return Observation(status, finished.exists(), limit, printed), aliases
 
     def _supervise(
         self, process: "subprocess.Popen[bytes]", family: Family, log: Path, limits: Limits

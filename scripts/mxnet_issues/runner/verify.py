@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 
-from mxnet_issues import files, settings
+from mxnet_issues import files
 from mxnet_issues.builds import Recipe
 from mxnet_issues.catalog import Catalog, Issue
 from mxnet_issues.evidence import FullRun
-from mxnet_issues.needs import describe_needs
+from mxnet_issues.needs import beyond_the_matrix, describe_needs
 from mxnet_issues.observation import Record
 from mxnet_issues.page import Page
 from mxnet_issues.runner import environments, host, isolation
@@ -60,9 +60,16 @@ def plan(
         for issue in issues
         for name, target in issue.targets.items()
         if (not build_ids or target.build.id in build_ids)
-        and (not changed or issue.results[name].stale)
+        and (not changed or _is_due(issue.page, issue.results[name]))
         and not (light and _is_heavy(issue.page, target))
     ]
+
+
+def _is_due(page: Page, result: Result) -> bool:
+    """Stale, or never run because it needs a CPU like the one that this machine happens to have."""
+    on_cpu_alone = all("cpu-flag:" in need for need in beyond_the_matrix(page.needs))
+    lacking = result.verdict is Verdict.NOT_RUN and on_cpu_alone
+    return result.stale or (lacking and not host.unmet_needs(page.needs))
 
 
 def _is_heavy(page: Page, target: Target) -> bool:
@@ -95,7 +102,7 @@ class Verification:
         if unmet := first_unmet(page, answers):
             return self._settle(job, Record(key, unmet=unmet))
         interpreter = pinned_interpreter(target, environment, index="index" in page.needs)
-        trial = partial(runner.run, interpreter=interpreter, limits=settings.limits(page))
+        trial = partial(runner.run_cell, page, interpreter)
         return self._settle(job, examine(page, trial, key, job.recorded))
 
     def record_full_runs(self, build_ids: Iterable[str]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from mxnet_issues.builds import Build
 from mxnet_issues.catalog import Issue
-from mxnet_issues.page import Kind, Page
+from mxnet_issues.page import Kind, Page, Signature
 from mxnet_issues.search.guesses import stems
 from mxnet_issues.search.paste import pattern, without_noise
 from mxnet_issues.search.records import Entry, Index, IndexedSignature, Link
@@ -35,8 +35,8 @@ def _link(page: Page) -> Link:
 
 def _entry(issue: Issue, builds: Mapping[str, Build]) -> Entry:
     page = issue.page
-    signatures: list[IndexedSignature] = [
-        {"phrases": sorted(map(fold, each.phrases), key=len, reverse=True), "generic": each.generic}
+    signatures = [
+        _signature(each)
         for each in page.signatures
         # A bare segmentation fault never identifies one defect, whatever a page claims.
         if not all(map(_WORDLESS_CRASH.fullmatch, each.phrases))
@@ -59,6 +59,15 @@ def _entry(issue: Issue, builds: Mapping[str, Build]) -> Entry:
         "names": f" {' '.join(names)} ",
         "words": f" {' '.join(sorted(set(stems(prose)) - set(names)))} ",
     }
+
+
+def _signature(signature: Signature) -> IndexedSignature:
+    phrases = sorted(signature.phrases, key=lambda phrase: len(fold(phrase)), reverse=True)
+    leading = phrases[0].lower()
+    exact = [f"- ?{digit}" for digit in re.findall(r"(?<!\w)-([0-9])", leading)]
+    if quoted_name := re.search(r"([a-z0-9]+)['\"]$", leading):
+        exact.append(rf"{quoted_name[1]}(?![a-z0-9_]|\.[a-z])")
+    return {"phrases": [*map(fold, phrases)], "generic": signature.generic, "exact": exact}
 
 
 def _error_lines(issue: Issue, phrases: Sequence[str]) -> Iterable[str]:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from os.path import commonprefix
 from typing import Literal
 
@@ -104,19 +104,23 @@ class Paste:
 
     def origin(self, number: int) -> Origin:
         """Whose error a line is. The nearest frame decides, and else any name in sight."""
-        lines = []
-        for each in self._around(number):
-            line = self.short(each)
-            if "/" in line or "\\" in line:
-                line = pattern("environment").sub("", line)
+        around = {each: _without_environments(self.short(each)) for each in self._around(number)}
+        after = [line for each, line in around.items() if each > number]
+        stack = takewhile(lambda line: not pattern("exception").search(line), after)
+        # As one, because libraries share the code that prints it: MXNet's may begin in another.
+        witnesses = [around[number], " ".join(line for line in stack if "[bt]" in line)]
+        for line in (line for each, line in around.items() if each < number):
+            witnesses.append(line)
+            if pattern("tracebackStart").search(line):
+                break
+        for line in (*witnesses, *after):
             if pattern("mxnetFrame").search(line):
                 return "mxnet"
             if pattern("otherFrame").search(line):
                 return "other"
-            lines.append(line)
-        if any(map(pattern("mxnetWord").search, lines)):
+        if any(map(pattern("mxnetWord").search, around.values())):
             return "mxnet"
-        return "other" if any(map(pattern("otherWord").search, lines)) else "unknown"
+        return "other" if any(map(pattern("otherWord").search, around.values())) else "unknown"
 
     def is_source(self, number: int) -> bool:
         """Whether a traceback only quotes the line from a source file."""
@@ -153,6 +157,10 @@ class Paste:
 def without_noise(line: str) -> str:
     """A line without the paths, times and addresses that differ from user to user."""
     return re.sub(r"[ \t]+", " ", pattern("noise").sub(" ", line)).strip(" ")
+
+
+def _without_environments(line: str) -> str:
+    return pattern("environment").sub("", line) if "/" in line or "\\" in line else line
 
 
 def _without_prefixes(lines: Sequence[str]) -> list[str]:

@@ -9,6 +9,8 @@ class IndexedSignature(TypedDict):
     #: Folded, longest first.
     phrases: list[str]
     generic: bool
+    #: Patterns for what folding loses and a `match` needs: minus signs, and where a name ends.
+    exact: list[str]
 
 
 class Link(TypedDict):

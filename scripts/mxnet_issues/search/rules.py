@@ -78,16 +78,18 @@ PATTERNS = {
     # An environment may be named after any library.
     "environment": r"[^ \"']*(?=[/\\](?:(?:site|dist)-packages|lib[/\\](?:python|ctypes))"
     r"|[/\\]bin[/\\]python)",
-    "version": r"mxnet(?:[-_][a-z][a-z0-9]*)?(?:\.?_*version_*| version)?"
-    r"[ \t=:'\"v-]+([0-2]\.[0-9]\.[0-9])",
+    "version": r"mxnet(?:[-_][a-z][a-z0-9]{0,12})?(?:\.?_{0,2}version_{0,2}| version)?"
+    r"[ \t=:'\"v-]{1,40}([0-2]\.[0-9]\.[0-9])",
+    "tracebackStart": r"traceback \(most recent",
     "chain": r"during handling of the above|direct cause of the following|caused by:",
-    "notebookArrow": r"^ *-+> *[0-9]+ ",
+    "notebookArrow": r"(?:^|[ :])-+> *[0-9]+ ",
     "notebookSource": r"^ *(?:-+>| ) *[0-9]+ (?!.*error:)",
-    "source": r"^[ >]+(?:raise|assert) ",
+    "source": r"(?:^[ >]|  )(?:raise|assert) (?!.*[a-z]error: )",
     "warning": r"^(?!.*(?:error|failed)).*warning",
     "exception": r"(?:error|exception)[*_`]*: +(?!.*traceback \(most)[^ ]|check failed|fatal error",
     "trouble": r"error|exception|failed|fatal|fault|abort|killed|illegal|warning",
-    "thread": r"^(?:issue |pr )?#?([0-9]{2,6})$|([a-z0-9_.-]+)(?:#|/issues/|/pull/)([0-9]+)",
+    "thread": r"^(?:(?:mxnet|issue|bug|pr|thread|see) )*#?([0-9]{2,6})$"
+    r"|([a-z0-9_.-]+)(?:#|/issues/|/pull/)([0-9]+)",
     "noise": r"^[ >*`\"]+|[ *`\"]+$|\[[0-9]+,[0-9]+\]<std(?:err|out)>:"
     r"|\[?(?:[0-9]{4}-[0-9]{2}-[0-9]{2}[ T])?(?:[0-9]{2}:[0-9]{2}:[0-9]{2}|hh:mm:ss)[.,0-9]*Z?\]?"
     r"|0x[0-9a-f]{6,}|(?:[a-z]:|[\w.~-]*)(?:[/\\][\w.+~@-]+){2,}(?::[0-9]+:?)?"

@@ -1,5 +1,6 @@
 """Finds the pages whose signatures a paste holds, and decides how sure each finding is."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -60,7 +61,6 @@ def by_signature(paste: Paste, entries: Sequence[Entry]) -> list[tuple[Standing,
             standing = Standing.WARNING
         else:
             standing = Standing.ERROR
-        sure = standing <= Standing.WARNING and not tied
         entry = hit.entry
         # Among equals, a mistake is likelier than a defect, and the much reported than the rare.
         order = (
@@ -73,9 +73,15 @@ def by_signature(paste: Paste, entries: Sequence[Entry]) -> list[tuple[Standing,
         )
         if entry["id"] not in best or order < best[entry["id"]][0]:
             line = paste.shown(hit.first, hit.last, hit.signatures[0]["phrases"][0])
+            exact = any(_is_exact(each, line.lower()) for each in hit.signatures)
+            sure = standing <= Standing.WARNING and not tied and exact
             best[entry["id"]] = order, match(entry, "match" if sure else "possible", line)
     ranked = sorted(best.values(), key=lambda pair: pair[0])
     return [(Standing(order[0]), found) for order, found in ranked]
+
+
+def _is_exact(signature: IndexedSignature, line: str) -> bool:
+    return all(re.search(detail, line) for detail in signature["exact"])
 
 
 def _hits(paste: Paste, entries: Sequence[Entry]) -> list[Hit]:

@@ -51,6 +51,7 @@ def _outdated(
     for name in removed:
         for suffix in (".html", ".py", ".ipynb"):
             Path(app.outdir, name + suffix).unlink(missing_ok=True)
+        Path(app.outdir, "badges", f"{Path(name).name}.svg").unlink(missing_ok=True)
     return [name for name, value in now.items() if before.get(name) != value]
 
 

@@ -22,8 +22,10 @@ function keepInAddress(form, update) {
 for (const form of document.querySelectorAll(".sidebar-search-container")) {
   const handOver = (event, text) => {
     event.preventDefault();
-    const tail = encodeURIComponent(text.slice(-100000).toWellFormed());
-    location.href = `${document.documentElement.dataset.content_root}index.html#paste=${tail}`;
+    // An address holds about 2 MB.
+    const cut = `${text.slice(0, 100000)}\n[The middle was left out: paste the log here to search it all.]\n${text.slice(-5000)}`;
+    const paste = encodeURIComponent((text.length > 105000 ? cut : text).toWellFormed());
+    location.href = `${document.documentElement.dataset.content_root}index.html#paste=${paste}`;
   };
   form.addEventListener("paste", (event) => {
     const text = event.clipboardData.getData("text");

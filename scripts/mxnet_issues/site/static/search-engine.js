@@ -144,16 +144,20 @@ function createSearchEngine(index, rules) {
     }
 
     origin(number) {
-      const lines = [];
-      for (const each of this.around(number)) {
-        let line = this.short(each);
-        if (/[/\\]/.test(line)) line = line.replace(everywhere.environment, "");
+      const around = this.around(number).map((each) => withoutEnvironments(this.short(each)));
+      const before = around.slice(1, Math.min(limits.before, number + 1));
+      const after = around.slice(1 + before.length);
+      const until = (lines, name, extra) => {
+        const at = lines.findIndex((line) => pattern[name].test(line));
+        return at < 0 ? lines : lines.slice(0, at + extra);
+      };
+      const stack = until(after, "exception", 0).filter((line) => line.includes("[bt]")).join(" ");
+      for (const line of [around[0], stack, ...until(before, "tracebackStart", 1), ...after]) {
         if (pattern.mxnetFrame.test(line)) return "mxnet";
         if (pattern.otherFrame.test(line)) return "other";
-        lines.push(line);
       }
-      if (lines.some((line) => pattern.mxnetWord.test(line))) return "mxnet";
-      return lines.some((line) => pattern.otherWord.test(line)) ? "other" : "unknown";
+      if (around.some((line) => pattern.mxnetWord.test(line))) return "mxnet";
+      return around.some((line) => pattern.otherWord.test(line)) ? "other" : "unknown";
     }
 
     isSource(number) {
@@ -178,6 +182,10 @@ function createSearchEngine(index, rules) {
 
   function withoutNoise(line) {
     return strip(line.replace(everywhere.noise, " ").replace(/[ \t]+/g, " "), " ");
+  }
+
+  function withoutEnvironments(line) {
+    return /[/\\]/.test(line) ? line.replace(everywhere.environment, "") : line;
   }
 
   function withoutPrefixes(lines) {
@@ -213,11 +221,12 @@ function createSearchEngine(index, rules) {
       if (hit.isSource || origin(hit.first) === "other") standing = ELSEWHERE;
       else if (beaten || common) standing = DOUBTFUL;
       else if (pattern.warning.test(paste.short(hit.first))) standing = WARNING;
-      const sure = standing <= WARNING && !tied;
       const { entry } = hit;
       const order = [standing, +beaten, start, -hit.fit, +(entry.kind !== "usage"), -entry.threads.length];
       if (!best.has(entry.id) || compare(order, best.get(entry.id).order) < 0) {
         const line = paste.shown(hit.first, hit.last, hit.signatures[0].phrases[0]);
+        const isExact = (each) => each.exact.every((detail) => new RegExp(detail).test(line.toLowerCase()));
+        const sure = standing <= WARNING && !tied && hit.signatures.some(isExact);
         best.set(entry.id, { order, standing, found: match(entry, sure ? "match" : "possible", line) });
       }
     }
