@@ -120,6 +120,10 @@ def test_half_a_line_and_plain_words_find_pages(index, text, page_id):
     assert ids(search(text, index))[0] == page_id
 
 
+def test_the_stock_words_of_an_error_suggest_nothing(index):
+    assert ids(search("ImportError: cannot import name 'wombat'\n" * 9, index)) == []
+
+
 def test_no_match_gives_the_bare_error_line_and_a_link(index):
     log = "go\n[12:01:02] WombatError: C:\\Users\\me\\src\\a.cc:12: burrow 0x7f3a9c41 caved\nbye"
     answer = search(log, index)

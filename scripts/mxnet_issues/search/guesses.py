@@ -53,7 +53,7 @@ def by_crash(paste: Paste, entries: Sequence[Entry]) -> list[Match] | None:
 
 def by_fragment(paste: Paste, entries: Sequence[Entry]) -> list[Match]:
     """Pages that print a good part of the error line, in words that few other pages print."""
-    folded, size = fold(paste.error_line), LIMITS["shingle"]
+    folded, size = fold(pattern("stock").sub("", paste.error_line)), LIMITS["shingle"]
     shingles = [folded[start : start + size] for start in range(len(folded) - size + 1)]
     rare = max(4, len(entries) // 25)
     scores = [0] * len(entries)

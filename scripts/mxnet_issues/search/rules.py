@@ -88,6 +88,9 @@ PATTERNS = {
     "warning": r"^(?!.*(?:error|failed)).*warning",
     "exception": r"(?:error|exception)[*_`]*: +(?!.*traceback \(most)[^ ]|check failed|fatal error",
     "trouble": r"error|exception|failed|fatal|fault|abort|killed|illegal|warning",
+    # Words that begin any number of unrelated errors.
+    "stock": r"[\w.]*(?:error|exception):|cannot import name|(?:'\w+' object )?has no attribute"
+    r"|no module named|error in operator|check failed",
     "thread": r"^(?:(?:mxnet|issue|bug|pr|thread|see) )*#?([0-9]{2,6})$"
     r"|([a-z0-9_.-]+)(?:#|/issues/|/pull/)([0-9]+)",
     "noise": r"^[ >*`\"]+|[ *`\"]+$|\[[0-9]+,[0-9]+\]<std(?:err|out)>:"

@@ -319,7 +319,7 @@ function createSearchEngine(index, rules) {
   }
 
   function byFragment(paste) {
-    const folded = fold(paste.errorLine);
+    const folded = fold(paste.errorLine.replace(everywhere.stock, ""));
     const rare = Math.max(4, Math.floor(entries.length / 25));
     const scores = entries.map(() => 0);
     let telling = 0;
