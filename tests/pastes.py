@@ -93,6 +93,7 @@ def frame(path):
     )
 
 
+LOADER = frame("mxnet/base.py")
 #: A paste, and the pages that are a `match` for it, in order.
 SURE = [
     (IS_VIEW, []),
@@ -103,19 +104,20 @@ SURE = [
     (f"{IS_VIEW}\n  [bt] (2) libmxnet.so(mxnet::op::MKLDNNTransposeForward)", [TRANSPOSE]),
     (f"mxnet-mkl==1.6.0\n{IS_VIEW}", [TRANSPOSE]),
     (f"MXNet version: 1.9.1\n{IS_VIEW}", [BATCHNORM]),
-    (NO_CUDART, ["cuda-wheel-libcudart"]),
+    (NO_CUDART, []),
+    (LOADER + NO_CUDART, ["cuda-wheel-libcudart"]),
     (
-        "OSError: libcudart.so.9.0: 无法打开共享对象文件: 没有那个文件或目录",
+        LOADER + "OSError: libcudart.so.9.0: 无法打开共享对象文件: 没有那个文件或目录",
         ["cuda-wheel-libcudart"],
     ),
     (
-        "OSError: libcudart.so.9.0: Ne peut ouvrir le fichier d'objet partagé",
+        LOADER + "OSError: libcudart.so.9.0: Ne peut ouvrir le fichier d'objet partagé",
         ["cuda-wheel-libcudart"],
     ),
-    ("OSError: libcudart.so.9.0: undefined symbol: cudaFree", []),
-    (NO_CUDART.replace("cudart", "hdf5"), ["missing-shared-library"]),
-    (NO_CUDART + CHAIN + NO_MODULE, ["cuda-wheel-libcudart", "no-module-named-mxnet"]),
-    (NO_MODULE + CHAIN + NO_CUDART, ["no-module-named-mxnet", "cuda-wheel-libcudart"]),
+    (LOADER + "OSError: libcudart.so.9.0: undefined symbol: cudaFree", []),
+    (LOADER + NO_CUDART.replace("cudart", "hdf5"), ["missing-shared-library"]),
+    (LOADER + NO_CUDART + CHAIN + NO_MODULE, ["cuda-wheel-libcudart", "no-module-named-mxnet"]),
+    (NO_MODULE + CHAIN + LOADER + NO_CUDART, ["no-module-named-mxnet", "cuda-wheel-libcudart"]),
     (frame("torch/nn/module.py") + frame("mxnet/numpy/utils.py") + NO_BOOL, ["numpy-bool-removed"]),
     (frame("tensorflow/python/dtypes.py") + frame("numpy/__init__.py") + NO_BOOL, []),
     (frame("some_library/types.py") + NO_BOOL, []),

@@ -28,33 +28,25 @@ def ids(answer, confidence=None):
     return [each["id"] for each in answer["matches"] if confidence in (None, each["confidence"])]
 
 
-def finds(answer, page_id):
-    """The page is first, or among equals: pages that are all possible for the same message."""
-    found = ids(answer)
-    if page_id not in found:
-        return False
-    ahead, own = answer["matches"][: found.index(page_id)], answer["matches"][found.index(page_id)]
-    return all(
-        each["confidence"] == own["confidence"] == "possible"
-        and (each["line"] in own["line"] or own["line"] in each["line"])
-        for each in ahead
+def finds(text, page_id, index):
+    """The page is first, or among equals: merely possible pages whose signature it prints too."""
+    answer, by_id = search(text, index), {entry["id"]: entry for entry in index["entries"]}
+    found, printed = ids(answer), by_id[page_id]["messages"]
+    return page_id in found and all(
+        {name, page_id} <= set(ids(answer, "possible"))
+        and any(all(p in printed for p in each["phrases"]) for each in by_id[name]["signatures"])
+        for name in found[: found.index(page_id)]
     )
 
 
 def test_every_recorded_error_finds_its_page(errors, index):
     assert len({page_id for page_id, _ in errors}) > 100
-    assert {
-        page_id for page_id, output in errors if not finds(search(output, index), page_id)
-    } == set()
+    assert {page_id for page_id, output in errors if not finds(output, page_id, index)} == set()
 
 
 def test_every_recorded_error_finds_its_page_after_mangling(errors, index):
     seeded = random.Random(0)
-    lost = {
-        name
-        for name, text in errors
-        if not finds(search(pastes.mangled(text, seeded), index), name)
-    }
+    lost = {name for name, text in errors if not finds(pastes.mangled(text, seeded), name, index)}
     assert lost == set()
 
 
@@ -62,7 +54,7 @@ def test_every_recorded_error_finds_its_page_after_mangling(errors, index):
 @given(st.data(), st.randoms(use_true_random=True))
 def test_any_mangling_of_any_error_finds_its_page(errors, index, data, generator):
     page_id, output = errors[data.draw(st.integers(0, len(errors) - 1))]
-    assert finds(search(pastes.mangled(output, generator), index), page_id)
+    assert finds(pastes.mangled(output, generator), page_id, index)
 
 
 def test_no_passing_run_matches_its_page(entries, index):

@@ -54,6 +54,15 @@ def test_a_crash_counts_only_by_its_signal_and_after_its_step(page, status, outp
     assert trial_verdict(crash, Observation(status, False, None, output)) == verdict
 
 
+def test_a_signal_that_mxnet_2_turns_into_an_exception_counts(page):
+    crash = replace(page, signatures=(Signature(signal="SIGFPE", after="step"),))
+    for words, verdict in (("Floating point exception", "affected"), ("overflow", "inconclusive")):
+        assert (
+            trial_verdict(crash, replace(OTHER, output=f"step\nFloatingPointError: {words}"))
+            == verdict
+        )
+
+
 def test_a_message_quoted_by_a_traceback_is_not_the_symptom(page):
     line = 'assert compute() == 1, "the sum is wrong"'
     signature = Signature(("the sum is wrong",), assertion=True)

@@ -67,8 +67,8 @@ class _Signal(NamedTuple):
 SIGNALS = {
     "SIGSEGV": _Signal((-11, 0xC0000005), "Segmentation fault|OSError: exception: access viol"),
     "SIGABRT": _Signal((-6, 0xC0000409), None),
-    "SIGFPE": _Signal((-8, 0xC0000094), "Floating point exception"),
-    "SIGBUS": _Signal((-7,), "Bus error"),
+    "SIGFPE": _Signal((-8, 0xC0000094), "(FloatingPointError: )?Floating point exception"),
+    "SIGBUS": _Signal((-7,), "((IO|OS)Error: )?Bus error"),
     "SIGILL": _Signal((-4, 0xC000001D), "Illegal instruction"),
 }
 

@@ -26,6 +26,8 @@ class Entry(Link):
     signatures: list[IndexedSignature]
     hints: list[str]
     signals: list[str]
+    #: The repro prints its message and carries on.
+    is_warning: bool
     #: The folded error lines of the page's runs, and its signatures, with spaces between them.
     messages: str
     #: The releases on which every wheel was seen to be free of it.

@@ -83,14 +83,14 @@ PATTERNS = {
     "tracebackStart": r"traceback \(most recent",
     "chain": r"during handling of the above|direct cause of the following|caused by:",
     "notebookArrow": r"(?:^|[ :])-+> *[0-9]+ ",
-    "notebookSource": r"^ *(?:-+>| ) *[0-9]+ (?!.*error:)",
+    "notebookSource": r"^[ >-]*[0-9]+ (?!.*error:)",
     "source": r"(?:^[ >]|  )(?:raise|assert) (?!.*[a-z]error: )",
-    "warning": r"^(?!.*(?:error|failed)).*warning",
+    "warning": r"warning[*_]*:(?!.*(?:error:|check failed))",
     "exception": r"(?:error|exception)[*_`]*: +(?!.*traceback \(most)[^ ]|check failed|fatal error",
     "trouble": r"error|exception|failed|fatal|fault|abort|killed|illegal|warning",
     # Words that begin any number of unrelated errors.
     "stock": r"[\w.]*(?:error|exception):|cannot import name|(?:'\w+' object )?has no attribute"
-    r"|no module named|error in operator|check failed",
+    r"|no module named|error in operator|check failed|traceback \(most recent call last\)",
     "thread": r"^(?:(?:mxnet|issue|bug|pr|thread|see) )*#?([0-9]{2,6})$"
     r"|([a-z0-9_.-]+)(?:#|/issues/|/pull/)([0-9]+)",
     "noise": r"^[ >*`\"]+|[ *`\"]+$|\[[0-9]+,[0-9]+\]<std(?:err|out)>:"

@@ -57,7 +57,7 @@ def by_signature(paste: Paste, entries: Sequence[Entry]) -> list[tuple[Standing,
             standing = Standing.ELSEWHERE
         elif beaten or common:
             standing = Standing.DOUBTFUL
-        elif pattern("warning").search(paste.short(hit.first)):
+        elif hit.entry["is_warning"] or pattern("warning").search(paste.short(hit.first)):
             standing = Standing.WARNING
         else:
             standing = Standing.ERROR
@@ -120,7 +120,5 @@ def _contest(paste: Paste, hit: Hit, hits: Sequence[Hit]) -> tuple[bool, bool, i
             beaten = beaten or not mutual or other.fit > hit.fit
             tied = tied or (mutual and other.fit == hit.fit)
         elif paste.is_chained and not mutual and other.first > hit.first:
-            # MXNet raises this on its way to the other error, unless that one repeats the words.
-            twins = (h for h in hits if h.entry is hit.entry and h.is_near(other, _SAME_MESSAGE))
-            beaten = beaten or next(twins, None) is None
+            beaten = True  # MXNet raises this on its way to the other error.
     return beaten, tied, start

@@ -31,6 +31,7 @@ _ABOUT = (
 def register(app: Sphinx) -> None:
     app.connect("env-updated", _pages_with_views)
     app.connect("html-page-context", _fill)
+    app.connect("html-page-context", _mend_navigation, priority=600)
     app.connect("html-collect-pages", _build_pages)
 
 
@@ -57,6 +58,16 @@ def _fill(app: Sphinx, name: str, template: str, context: dict[str, Any], doctre
     context["body"] = body
     tag = Markup('\n<meta name="description" content="%s">') % about
     context["metatags"] = context.get("metatags", "") + str(tag)
+
+
+def _mend_navigation(
+    app: Sphinx, name: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    """Sphinx gives the sidebar's captions a heading's role, but not the level that it requires."""
+    tree = context.get("furo_navigation_tree", "")
+    context["furo_navigation_tree"] = tree.replace(
+        'role="heading"', 'role="heading" aria-level="2"'
+    )
 
 
 def _build_pages(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:

@@ -1,7 +1,7 @@
 // Filters the catalog's table.
 "use strict";
 
-(() => {
+addEventListener("DOMContentLoaded", () => {
   const form = document.getElementById("filters");
   const rows = [...document.querySelectorAll("#issues tbody tr")];
 
@@ -23,4 +23,4 @@
     for (const row of rows) row.hidden = !passes(row, filter);
     document.getElementById("shown").textContent = `${rows.filter((row) => !row.hidden).length} of ${rows.length} pages`;
   });
-})();
+});

@@ -220,7 +220,7 @@ function createSearchEngine(index, rules) {
       let standing = ERROR;
       if (hit.isSource || origin(hit.first) === "other") standing = ELSEWHERE;
       else if (beaten || common) standing = DOUBTFUL;
-      else if (pattern.warning.test(paste.short(hit.first))) standing = WARNING;
+      else if (hit.entry.is_warning || pattern.warning.test(paste.short(hit.first))) standing = WARNING;
       const { entry } = hit;
       const order = [standing, +beaten, start, -hit.fit, +(entry.kind !== "usage"), -entry.threads.length];
       if (!best.has(entry.id) || compare(order, best.get(entry.id).order) < 0) {
@@ -264,7 +264,7 @@ function createSearchEngine(index, rules) {
         beaten ||= !mutual || other.fit > hit.fit;
         tied ||= mutual && other.fit === hit.fit;
       } else if (paste.isChained && !mutual && other.first > hit.first) {
-        beaten ||= !hits.some((h) => h.entry === hit.entry && isNear(h, other, SAME_MESSAGE));
+        beaten = true;
       }
     }
     return { beaten, tied, start };

@@ -1,7 +1,7 @@
 // Sorts the issues by what an upgrade does to them. The rule comes with the page, as a table.
 "use strict";
 
-(() => {
+addEventListener("DOMContentLoaded", () => {
   const view = document.getElementById("upgrade");
   const form = view.querySelector("form");
   const items = [...document.getElementById("upgrade-issues").content.children];
@@ -16,4 +16,4 @@
       group.querySelector(".count").textContent = own.length;
     }
   });
-})();
+});
