@@ -19,6 +19,7 @@ smartquotes = False
 html_theme = "furo"
 html_copy_source = False
 html_use_index = False
+html_show_search_summary = False  # It fetches each page, which fails from disk.
 pygments_style = "github-light-high-contrast"
 pygments_dark_style = "github-dark-high-contrast"
 copybutton_prompt_text = "$ "

@@ -13,7 +13,7 @@ from mxnet_issues.runner.interpreter import pinned_interpreter
 from mxnet_issues.targets import Target
 
 BUILD = "mxnet-1.9.1"
-PAGES = 24
+PAGES = 12
 ROUNDS = 3
 # ipykernel for the build's Python 3.8, with all that it imports.
 KERNEL_PINS = """

@@ -24,6 +24,18 @@ def test_a_half_built_environment_is_built_again(cold, lost):
     assert cold.verdicts()[0] == "affected"
 
 
+def test_a_build_that_does_not_load_here_keeps_its_evidence(cold):
+    cold.run("verify")
+    before = cold.evidence()
+    environment = environments.ensure(Catalog(cold.root).builds[OLD].recipe)
+    module = next(environment.prefix.glob("lib/*/site-packages/six.py"))
+    module.unlink()  # It is a hard link into uv's cache.
+    module.write_text("raise OSError('a system library is missing')")
+    ended = cold.run("verify", "--build", OLD)
+    assert (ended.returncode, cold.evidence()) == (2, before)
+    assert "a system library is missing" in ended.stderr
+
+
 def test_packages_are_compiled(cold):
     environment = environments.ensure(Catalog(cold.root).builds[OLD].recipe)
     assert [*environment.prefix.glob("lib/*/site-packages/__pycache__/six.*.pyc")]

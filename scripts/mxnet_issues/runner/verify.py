@@ -103,7 +103,13 @@ class Verification:
             return self._settle(job, Record(key, unmet=unmet))
         interpreter = pinned_interpreter(target, environment, index="index" in page.needs)
         trial = partial(runner.run_cell, page, interpreter)
-        return self._settle(job, examine(page, trial, key, job.recorded))
+        record = examine(page, trial, key, job.recorded)
+        # On a host that cannot load a build, every page would read `inconclusive`.
+        suspect = not target.variant and judge(page, record).verdict is Verdict.INCONCLUSIVE
+        if suspect and (error := _import_error(runner, interpreter, target)):
+            self._prepared[target.recipe] = error
+            return Outcome(job, Result(Verdict.NOT_RUN, str(error)), broken=True)
+        return self._settle(job, record)
 
     def record_full_runs(self, build_ids: Iterable[str]) -> None:
         """Note the day and the machine for builds on which every page has just run."""
@@ -139,8 +145,6 @@ class Verification:
         environment = environments.ensure(target.recipe)
         bare = Target(replace(target.build, recipe=target.recipe))
         interpreter = pinned_interpreter(bare, environment)
-        if target.recipe == target.build.recipe:
-            _require_import(runner, interpreter, target)
         jobs = (job for job in self._jobs if job.target.recipe == target.recipe)
         checks = {requirement.check for job in jobs for requirement in job.page.requires}
         return environment, probe_once(runner, interpreter, environment, checks)
@@ -170,10 +174,10 @@ def _obstacle(job: Job) -> str | None:
     return describe_needs(unmet) if unmet else isolation.obstacle(job.target.isolation)
 
 
-def _require_import(runner: Runner, interpreter: Interpreter, target: Target) -> None:
-    """On a host that cannot load a build, every page would read `inconclusive`."""
-    if target.build.package.startswith("mxnet"):
-        observation = runner.run("import mxnet", interpreter, Limits())
-        if not observation.passed:
-            last_line = observation.output.rpartition("\n")[2]
-            raise InstallError(f"`import mxnet` {observation.ending} here: {last_line}")
+def _import_error(runner: Runner, interpreter: Interpreter, target: Target) -> InstallError | None:
+    package = target.build.package.partition("-")[0]
+    observation = runner.run(f"import {package}", interpreter, Limits())
+    if observation.passed:
+        return None
+    last_line = observation.output.rpartition("\n")[2]
+    return InstallError(f"`import {package}` {observation.ending} here: {last_line}")

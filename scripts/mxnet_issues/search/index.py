@@ -11,6 +11,7 @@ from mxnet_issues.search.paste import pattern, without_noise
 from mxnet_issues.search.records import Entry, Index, IndexedSignature, Link
 from mxnet_issues.search.rules import CRASHES, LIMITS
 from mxnet_issues.summary import status
+from mxnet_issues.symptom import symptom_line
 from mxnet_issues.text import fold
 from mxnet_issues.verdict import own_words
 
@@ -43,7 +44,7 @@ def _entry(issue: Issue, builds: Mapping[str, Build]) -> Entry:
     ]
     phrases = [phrase for signature in signatures for phrase in signature["phrases"]]
     signals = sorted({each.signal for each in page.signatures if each.signal})
-    seen = [issue.results[target.id].observation for target in issue.affected]
+    seen = [symptom_line(issue, target) for target in issue.affected]
     names = stems(" ".join([page.id, page.title, page.kind, *page.apis, "crash" * bool(signals)]))
     prose = _LINK_ADDRESS.sub(" ", " ".join([page.remedy, page.prose("Symptom"), *page.hints]))
     return {
@@ -54,7 +55,7 @@ def _entry(issue: Issue, builds: Mapping[str, Build]) -> Entry:
         "signatures": signatures,
         "hints": [hint for hint in map(fold, page.hints or page.apis * bool(signals)) if hint],
         "signals": signals,
-        "is_warning": bool(seen) and all(each and each.passed for each in seen),
+        "is_warning": bool(seen) and all(map(pattern("warning").search, seen)),
         "messages": " ".join(_longest([*phrases, *_error_lines(issue, phrases)])),
         "clear": _clear_releases(issue, builds),
         "threads": [thread.lower() for thread in (*page.upstream, *page.fix)],

@@ -26,7 +26,7 @@ class Entry(Link):
     signatures: list[IndexedSignature]
     hints: list[str]
     signals: list[str]
-    #: The repro prints its message and carries on.
+    #: Its message is a Python warning, even where a paste has lost that word.
     is_warning: bool
     #: The folded error lines of the page's runs, and its signatures, with spaces between them.
     messages: str

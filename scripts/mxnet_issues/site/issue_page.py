@@ -29,8 +29,8 @@ def notebook_source(issue: Issue, site: Content) -> str:
     unmet = beyond_the_matrix(page.needs)
 
     def where(outcome: str) -> str:
-        names = [name for name, result in issue.results.items() if result.workaround == outcome]
-        return describe_targets(names, builds)
+        targets = (t for t in issue.affected if issue.results[t.id].workaround == outcome)
+        return describe_targets([target.title for target in targets], builds)
 
     def links(names: list[str]) -> list[Issue]:
         return [site.by_id[name] for name in names if name in site.by_id]
