@@ -129,6 +129,7 @@ SURE = [
     (f"     11     msg = \"{NO_MODULE[21:]}\"\n---> 12     load()\n\nKeyError: 'x'", []),
     ("Segmentation fault: 11", []),
     ("Speicherzugriffsfehler (Speicherabzug geschrieben)", []),
+    ("TBlob.get_with_shape: data type do not match specified type.Expected: 2 v.s. given 0", []),
     ("20858", [BATCHNORM]),
     ("mxnet issue #20858", [BATCHNORM]),
     (NO_MODULE.replace("mxnet", "mxnet_model_server"), []),

@@ -31,14 +31,25 @@ def test_folding_keeps_only_what_survives_mangling(text):
     assert set(folded) <= set("abcdefghijklmnopqrstuvwxyz0123456789")
 
 
-@pytest.mark.parametrize("line", ["libcudnn.so.8: cannot open", "expected [3], got [1,3]"])
-def test_numbers_that_are_the_diagnosis_are_kept(line):
+@pytest.mark.parametrize(
+    "line",
+    [
+        "libcudnn.so.8: cannot open",
+        "expected [3], got [1,3]",
+        "See https://mxnet.io/docs/packages/gluon/",
+    ],
+)
+def test_what_helps_the_diagnosis_is_kept(line):
     assert normalise(line, {}) == line
 
 
 def test_an_index_and_its_password_are_removed():
     line = "Looking in https://me:secret@mirror.example/repo/simple/mxnet/"
     assert normalise(line, {}) == "Looking in <index>/simple/mxnet/"
+
+
+def test_a_short_output_keeps_its_repeats():
+    assert normalise("0\n0\n", {}) == "0\n0"
 
 
 def test_long_output_keeps_both_ends():

@@ -12,7 +12,8 @@ from mxnet_issues.text import fold
 
 # MXNet's own notices and Python's warnings differ between builds whatever the script does.
 _CHATTER = re.compile(r"^\[hh:mm:ss\] .*\n?|^\S+:\d+: \w*Warning: .*\n(?:  .*\n?)?", re.MULTILINE)
-_EXCEPTION_NAMES = re.compile(r"^(?:[\w.]*(?:Error|Exception|Warning): +)+")
+_QUOTED = re.compile(r" +(?! |what\(\))|\[bt\]")
+_EXCEPTION_NAMES = re.compile(r"^(?:(?:[\w.]*(?:Error|Exception|Warning)|what\(\)): +)+")
 
 
 def error_line(observation: Observation) -> str:
@@ -20,7 +21,7 @@ def error_line(observation: Observation) -> str:
     lines = [line for line in observation.output.splitlines() if line.strip()]
     for name in ("exception", "trouble"):
         for line in reversed(lines):
-            if pattern(name).search(line) and not line.startswith((" ", "[bt]")):
+            if pattern(name).search(line) and not _QUOTED.match(line):
                 return without_noise(line)
     return ""
 

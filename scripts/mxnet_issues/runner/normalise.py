@@ -15,9 +15,12 @@ _REWRITES = [
         (r"(?<![+\w])0x[0-9a-fA-F]{6,}", "0x..."),
         (r"(?<=<tmp>/)(tmp|pip-[a-z-]{1,30}-|\.tmp)\w+", r"\1..."),
         (r"(?<=://)[^/\s@]{1,500}@", ""),
-        (r"https?://[^\s/]{1,200}(?:/[^\s/]{1,200}){0,6}?/(simple|packages)\b", r"<index>/\1"),
+        (
+            r"https?://[^\s/]{1,200}(?:/[^\s/]{1,200}){0,6}?/(simple/|packages/[0-9a-f]{2}/|simple$)",
+            r"<index>/\1",
+        ),
         # The folders in which the wheels were compiled.
-        (r"/(?:home/\w+/(?:[\w.-]+/){0,5}?(?:mxnet-build|mxnet)|work/mxnet)/", ""),
+        (r"/(?:home/\w+/(?:[\w.-]+/){0,5}?(?:mxnet-build|mxnet|deps)|work/mxnet)/", ""),
     )
 ]
 _FRAME_WIDTH = 220
@@ -30,7 +33,9 @@ def normalise(output: str, aliases: Mapping[str, str], keep: Sequence[str] = ())
     text = printable(output)
     for original in sorted(aliases, key=len, reverse=True):
         text = text.replace(original, aliases[original])
-    lines = [line for line, _ in groupby(line.rstrip() for line in text.strip("\n").split("\n"))]
+    lines = [line.rstrip() for line in text.strip("\n").split("\n")]
+    if len(lines) > _HEAD + _TAIL + 1:
+        lines = [line for line, _ in groupby(lines)]
     if len(lines) > _HEAD + _TAIL + 1:
         middle = lines[_HEAD:-_TAIL]
         phrases = [*map(fold, keep)]

@@ -86,7 +86,8 @@ PATTERNS = {
     "notebookSource": r"^[ >-]*[0-9]+ (?!.*error:)",
     "source": r"(?:^[ >]|  )(?:raise|assert) (?!.*[a-z]error: )",
     "warning": r"warning[*_]*:(?!.*(?:error:|check failed))",
-    "exception": r"(?:error|exception)[*_`]*: +(?!.*traceback \(most)[^ ]|check failed|fatal error",
+    "exception": r"(?:error|exception)[*_`]*: +(?!.*traceback \(most)[^ ]|check failed"
+    r"|fatal error(?! occurred in async)",
     "trouble": r"error|exception|failed|fatal|fault|abort|killed|illegal|warning",
     # Words that begin any number of unrelated errors.
     "stock": r"[\w.]*(?:error|exception):|cannot import name|(?:'\w+' object )?has no attribute"

@@ -41,6 +41,15 @@ class Hit:
         messages = other.entry["messages"]
         return all(phrase in messages for each in self.signatures for phrase in each["phrases"])
 
+    def could_be(self, other: "Hit") -> bool:
+        """Whether the text fits the other page too.
+
+        A defect's longer wording may be a mistake's with other values, unless a hint backs it.
+        """
+        unbacked = self.entry["kind"] == "error" and bool(self.entry["hints"]) and self.fit <= 0
+        mistake = other.entry["kind"] == "usage" and other.is_printed_by(self)
+        return self.is_printed_by(other) or (unbacked and mistake)
+
     def is_near(self, other: "Hit", lines: int) -> bool:
         return abs(self.first - other.first) <= lines
 
@@ -112,9 +121,9 @@ def _contest(paste: Paste, hit: Hit, hits: Sequence[Hit]) -> tuple[bool, bool, i
     for other in hits:
         if other.entry is hit.entry or not hit.is_near(other, LIMITS["chain"]):
             continue
-        if not hit.is_printed_by(other):
+        if not hit.could_be(other):
             continue
-        mutual = other.is_printed_by(hit)
+        mutual = other.could_be(hit)
         if hit.is_near(other, _SAME_MESSAGE):
             start = min(start, other.first)
             beaten = beaten or not mutual or other.fit > hit.fit

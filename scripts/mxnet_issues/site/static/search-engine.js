@@ -209,6 +209,11 @@ function createSearchEngine(index, rules) {
   const isPrintedBy = (hit, other) =>
     hit.signatures.every((each) => each.phrases.every((phrase) => other.entry.messages.includes(phrase)));
 
+  const couldBe = (hit, other) =>
+    isPrintedBy(hit, other) ||
+    (hit.entry.kind === "error" && hit.entry.hints.length > 0 && hit.fit <= 0 &&
+      other.entry.kind === "usage" && isPrintedBy(other, hit));
+
   function bySignature(paste) {
     const hits = findHits(paste);
     const origin = cached((number) => paste.origin(number));
@@ -257,8 +262,8 @@ function createSearchEngine(index, rules) {
     let [beaten, tied, start] = [false, false, hit.first];
     for (const other of hits) {
       if (other.entry === hit.entry || !isNear(hit, other, limits.chain)) continue;
-      if (!isPrintedBy(hit, other)) continue;
-      const mutual = isPrintedBy(other, hit);
+      if (!couldBe(hit, other)) continue;
+      const mutual = couldBe(other, hit);
       if (isNear(hit, other, SAME_MESSAGE)) {
         start = Math.min(start, other.first);
         beaten ||= !mutual || other.fit > hit.fit;
