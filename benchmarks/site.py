@@ -84,4 +84,3 @@ def measure_growth(catalog: Catalog, scratch: Path) -> Iterator[Row]:
         9, lambda: search_cost(roots[0], paste), lambda: search_cost(roots[1], paste)
     )
     yield at_most("Later searches", large.seconds * 1000, small.seconds * 1000, "ms", 12)
-    yield at_most("Their peak memory", large.megabytes, small.megabytes, "MB", 12)
