@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -91,6 +92,8 @@ class Sandbox:
             stderr=subprocess.STDOUT,
             env={**os.environ, **(env or {})},
             text=True,
+            # A shell's background job inherits SIGINT as ignored.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
 
     def results(self, page_id="widget"):

@@ -7,18 +7,19 @@ from mxnet_issues.catalog import Issue
 from mxnet_issues.summary import by_package
 
 _CODE = """\
-import os, warnings
+import os, re, warnings
 import mxnet as mx
 
 affected = {{
 {table}
 }}
+release = ".".join(re.findall("[0-9]+", mx.__version__)[:3])
 # mx.__version__ does not tell the wheels apart, but the folder beside the package does.
 beside = os.listdir(os.path.dirname(os.path.dirname(mx.__file__)))
 wheels = [name.split("-")[0] for name in beside if name.endswith("-info")]
 # A wheel that was not tested, such as a CUDA one, is suspect wherever any tested one is affected.
 for wheel in [name for name in wheels if name in affected] or affected:
-    if mx.__version__ in affected[wheel].split():
+    if release in affected[wheel].split():
         warnings.warn("This MXNet has the known issue {id}")
         break
 """
