@@ -120,6 +120,7 @@ STOP_WORDS = [
 ENDINGS = ["ing", "ed", "es", "s", "e"]
 SYNONYMS = {
     "grad": "gradient",
+    "backward": "gradient",
     "incorrect": "wrong",
     "param": "parameter",
     "segfault": "crash",
