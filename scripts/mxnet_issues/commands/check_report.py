@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from mxnet_issues import terminal
-from mxnet_issues.catalog import Catalog, Issue
+from mxnet_issues.catalog import Catalog
 from mxnet_issues.commands.check_listing import (
     NEXT_STEPS,
     print_compactly,
@@ -26,13 +26,7 @@ from mxnet_issues.model.observation import Observation
 from mxnet_issues.model.page import Page
 from mxnet_issues.model.verdict import Result, Verdict
 from mxnet_issues.reports.document import result_document
-from mxnet_issues.reports.remedy_costs import (
-    Cost,
-    brought_on,
-    in_brief,
-    may_have_costs,
-    remedy_costs,
-)
+from mxnet_issues.reports.remedy_costs import Cost, Remedies, brought_on, in_brief, may_have_costs
 from mxnet_issues.search.cache import load_index
 from mxnet_issues.search.records import Index, Match
 from mxnet_issues.text import counted
@@ -215,11 +209,11 @@ class Report:
     def _costs(self, page: Page) -> list[Cost]:
         if not may_have_costs(page):
             return []
-        return remedy_costs(self.catalog.issue(page), self._all_issues, self.catalog.builds)
+        return self._remedies.costs(self.catalog.issue(page))
 
     @cached_property
-    def _all_issues(self) -> list[Issue]:
-        return self.catalog.load()[0]
+    def _remedies(self) -> Remedies:
+        return Remedies(self.catalog.load()[0], self.catalog.builds)
 
     @cached_property
     def _index(self) -> Index:

@@ -9,7 +9,7 @@ from mxnet_issues.model.builds import Build
 from mxnet_issues.model.page import Kind, Signature
 from mxnet_issues.model.targets import Target
 from mxnet_issues.model.verdict import Result
-from mxnet_issues.reports.remedy_costs import Cost, may_have_costs, remedy_costs
+from mxnet_issues.reports.remedy_costs import Cost, Remedies, may_have_costs
 from mxnet_issues.reports.summary import status
 
 FORMAT = 1
@@ -18,7 +18,8 @@ Json = dict[str, Any]
 
 def catalog_document(catalog: Catalog, entries: Sequence[Issue]) -> Json:
     """The builds, and the given issues and guides, as JSON."""
-    documents = [issue_document(catalog, entry, entries) for entry in entries]
+    remedies = Remedies(entries, catalog.builds)
+    documents = [_issue(catalog, entry, remedies) for entry in entries]
     return {
         "format": FORMAT,
         "builds": [_build(catalog, build) for build in catalog.builds.values()],
@@ -29,9 +30,13 @@ def catalog_document(catalog: Catalog, entries: Sequence[Issue]) -> Json:
 
 def issue_document(catalog: Catalog, issue: Issue, others: Sequence[Issue] | None = None) -> Json:
     """One page with its results, as JSON. `others` are the catalog's pages, if already loaded."""
-    page = issue.page
     if others is None:
-        others = catalog.load()[0] if may_have_costs(page) else []
+        others = catalog.load()[0] if may_have_costs(issue.page) else []
+    return _issue(catalog, issue, Remedies(others, catalog.builds))
+
+
+def _issue(catalog: Catalog, issue: Issue, remedies: Remedies) -> Json:
+    page = issue.page
     return {
         "id": page.id,
         "title": page.title,
@@ -51,7 +56,7 @@ def issue_document(catalog: Catalog, issue: Issue, others: Sequence[Issue] | Non
         "symptom": page.prose("Symptom"),
         "cause": page.prose("Cause"),
         "remedy": page.remedy,
-        "remedy_costs": [_cost(each) for each in remedy_costs(issue, others, catalog.builds)],
+        "remedy_costs": [_cost(each) for each in remedies.costs(issue)],
         "repro": page.repro.code,
         "workaround": page.workaround.code if page.workaround else None,
         "variants": [_variant(target) for target in issue.targets.values() if target.variant],

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from mxnet_issues.catalog import Issue
 from mxnet_issues.model.builds import Build, newest_release
@@ -14,8 +15,6 @@ from mxnet_issues.text import counted
 
 _SETTING = re.compile(r"\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)=([\w.:/=-]*\w)")
 _MOST_NAMED = 3
-#: Another page, and its target on which the remedy is applied.
-Tried = tuple[Issue, str]
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,15 @@ class Cost:
     is_main: bool = True
 
 
+@dataclass(frozen=True)
+class _Effect:
+    """What one step does to one page."""
+
+    page: Page
+    spared: tuple[str, ...]
+    is_known: bool
+
+
 def may_have_costs(page: Page) -> bool:
     """Whether the remedy names a setting or a build. If not, no other page need be read."""
     return bool(page.remedy_builds or _settings(page.remedy + page.prose("Workaround")))
@@ -50,83 +58,98 @@ def may_have_costs(page: Page) -> bool:
 
 def remedy_costs(issue: Issue, others: Sequence[Issue], builds: Mapping[str, Build]) -> list[Cost]:
     """A cost for each setting and each build that the page offers as a remedy."""
-    if not may_have_costs(issue.page):
-        return []
-    others = [
-        each
-        for each in others
-        if each.page.id != issue.page.id and each.page.kind not in (Kind.USAGE, Kind.GUIDE)
-    ]
-    others.sort(key=lambda each: each.page.rank)
-    return [*_of_settings(issue, others, builds), *_of_builds(issue, others)]
+    return Remedies(others, builds).costs(issue)
+
+
+class Remedies:
+    """The costs of many pages' remedies. A step that several share is compared only once."""
+
+    def __init__(self, entries: Iterable[Issue], builds: Mapping[str, Build]) -> None:
+        self._builds = builds
+        self._issues = [each for each in entries if each.page.kind not in (Kind.USAGE, Kind.GUIDE)]
+        self._issues.sort(key=lambda each: each.page.rank)
+        self._effects: dict[tuple[tuple[str, ...], str], list[_Effect]] = {}
+
+    def costs(self, issue: Issue) -> list[Cost]:
+        """A cost for each setting and each build that the page offers as a remedy."""
+        if not may_have_costs(issue.page):
+            return []
+        return [*self._of_settings(issue), *self._of_builds(issue)]
+
+    def _of_settings(self, issue: Issue) -> Iterator[Cost]:
+        prescribed = _settings(issue.page.remedy)
+        mentioned = _settings(issue.page.prose("Workaround"))
+        not_shared = dict(prescribed)
+        for build in self._builds.values():
+            for variant in build.shared_variants:
+                target = Target(build, variant)
+                is_main = variant.env.items() <= prescribed.items()
+                cures = issue.verdict(build.id).shows_symptom and issue.verdict(target.id).is_clear
+                if is_main or (cures and variant.env.items() <= mentioned.items()):
+                    step = " ".join(f"{name}={value}" for name, value in variant.env.items())
+                    effects = self._on_others(issue, (build.id,), target.id)
+                    yield _cost(f"{step} on {build.id}", (build.id,), effects, is_main)
+                    for name in variant.env:
+                        not_shared.pop(name, None)
+        for name, value in not_shared.items():
+            yield from self._of_own_variants(issue, name, value)
+
+    def _of_own_variants(self, issue: Issue, name: str, value: str) -> Iterator[Cost]:
+        """For a setting that only some pages try, each in a variant of its own."""
+        by_build: dict[str, list[_Effect]] = {}
+        for other, target in self._settings_tried:
+            if other.page.id != issue.page.id and target.env == {name: value}:
+                effect = _effect(other, (target.build.id,), target.id)
+                by_build.setdefault(target.build.id, []).append(effect)
+        if not by_build:
+            yield Cost(f"{name}={value}")
+        for build_id, effects in by_build.items():
+            cost = _cost(f"{name}={value} on {build_id}", (build_id,), effects, is_main=True)
+            run_there = self._on_others(issue, (), build_id)
+            yield replace(cost, unknown=len(run_there) - cost.compared)
+
+    def _of_builds(self, issue: Issue) -> Iterator[Cost]:
+        affected = dict.fromkeys(target.build.id for target in issue.affected)
+        for build_id in issue.page.remedy_builds:
+            if origins := tuple(name for name in affected if name != build_id):
+                effects = self._on_others(issue, origins, build_id)
+                yield _cost(f"moving to {build_id}", origins, effects, is_main=True)
+
+    @cached_property
+    def _settings_tried(self) -> list[tuple[Issue, Target]]:
+        """Each target that is a setting, on a build that its page also runs on without it."""
+        tried = []
+        for issue in self._issues:
+            for target in issue.targets.values():
+                if target.is_setting and target.build.id in issue.targets:
+                    tried.append((issue, target))
+        return tried
+
+    def _on_others(self, issue: Issue, origins: tuple[str, ...], target_id: str) -> list[_Effect]:
+        step = (origins, target_id)
+        if step not in self._effects:
+            run_there = [each for each in self._issues if target_id in each.targets]
+            self._effects[step] = [_effect(each, origins, target_id) for each in run_there]
+        return [each for each in self._effects[step] if each.page.id != issue.page.id]
 
 
 def _settings(text: str) -> dict[str, str]:
     return dict(_SETTING.findall(text))
 
 
-def _of_settings(
-    issue: Issue, others: Sequence[Issue], builds: Mapping[str, Build]
-) -> Iterator[Cost]:
-    prescribed = _settings(issue.page.remedy)
-    mentioned = _settings(issue.page.prose("Workaround"))
-    not_shared = dict(prescribed)
-    for build in builds.values():
-        for variant in build.shared_variants:
-            target = Target(build, variant)
-            is_main = variant.env.items() <= prescribed.items()
-            cures = issue.verdict(build.id).shows_symptom and issue.verdict(target.id).is_clear
-            if is_main or (cures and variant.env.items() <= mentioned.items()):
-                step = " ".join(f"{name}={value}" for name, value in variant.env.items())
-                tried = _run_on(target.id, others)
-                yield _compare(f"{step} on {build.id}", [build.id], tried, is_main)
-                for name in variant.env:
-                    not_shared.pop(name, None)
-    for name, value in not_shared.items():
-        yield from _of_own_variants(name, value, others)
+def _effect(issue: Issue, origins: tuple[str, ...], target_id: str) -> _Effect:
+    after = issue.verdict(target_id)
+    if not after.shows_symptom:
+        return _Effect(issue.page, spared=(), is_known=after.is_clear)
+    spared = tuple(name for name in origins if _is_spared(issue, name, target_id))
+    is_known_before = all(issue.verdict(name).is_decided for name in origins)
+    return _Effect(issue.page, spared, is_known=bool(spared) or is_known_before)
 
 
-def _of_own_variants(name: str, value: str, others: Sequence[Issue]) -> Iterator[Cost]:
-    """For a setting that only some pages try, each in a variant of its own."""
-    by_build: dict[str, list[Tried]] = {}
-    for other in others:
-        for target in other.targets.values():
-            is_comparable = target.is_setting and target.build.id in other.targets
-            if is_comparable and target.env == {name: value}:
-                by_build.setdefault(target.build.id, []).append((other, target.id))
-    if not by_build:
-        yield Cost(f"{name}={value}")
-    for build_id, tried in by_build.items():
-        cost = _compare(f"{name}={value} on {build_id}", [build_id], tried, is_main=True)
-        yield replace(cost, unknown=len(_run_on(build_id, others)) - cost.compared)
-
-
-def _run_on(target_id: str, others: Sequence[Issue]) -> list[Tried]:
-    return [(each, target_id) for each in others if target_id in each.targets]
-
-
-def _of_builds(issue: Issue, others: Sequence[Issue]) -> Iterator[Cost]:
-    affected = dict.fromkeys(target.build.id for target in issue.affected)
-    for build_id in issue.page.remedy_builds:
-        if origins := [name for name in affected if name != build_id]:
-            tried = _run_on(build_id, others)
-            yield _compare(f"moving to {build_id}", origins, tried, is_main=True)
-
-
-def _compare(step: str, origins: Sequence[str], tried: Sequence[Tried], is_main: bool) -> Cost:
-    brings_on, unknown = [], 0
-    for other, target_id in tried:
-        after = other.verdict(target_id)
-        before = {name: other.verdict(name) for name in origins}
-        is_known_before = all(each.is_decided for each in before.values())
-        spared: tuple[str, ...] = ()
-        if after.shows_symptom:
-            spared = tuple(name for name in origins if _is_spared(other, name, target_id))
-        if spared:
-            brings_on.append(BroughtOn(other.page, spared))
-        elif not after.is_clear and not (after.shows_symptom and is_known_before):
-            unknown += 1
-    return Cost(step, tuple(origins), tuple(brings_on), len(tried) - unknown, unknown, is_main)
+def _cost(step: str, origins: tuple[str, ...], effects: Sequence[_Effect], is_main: bool) -> Cost:
+    brings_on = tuple(BroughtOn(each.page, each.spared) for each in effects if each.spared)
+    compared = sum(each.is_known for each in effects)
+    return Cost(step, origins, brings_on, compared, len(effects) - compared, is_main)
 
 
 def _is_spared(other: Issue, build_id: str, target_id: str) -> bool:

@@ -8,7 +8,7 @@ from mxnet_issues.model.builds import Build
 from mxnet_issues.model.output import own_words
 from mxnet_issues.model.page import Kind, Page, Signature
 from mxnet_issues.model.signals import CRASHES
-from mxnet_issues.reports.remedy_costs import in_brief, remedy_costs
+from mxnet_issues.reports.remedy_costs import Remedies, in_brief
 from mxnet_issues.reports.summary import status
 from mxnet_issues.reports.symptom import symptom_line
 from mxnet_issues.search.paste import pattern, without_noise
@@ -27,8 +27,9 @@ def build_index(entries: Sequence[Issue], builds: Mapping[str, Build]) -> Index:
     """All that search knows. Guides come last, and are found by their names and words alone."""
     guides = [each.page for each in entries if each.page.kind is Kind.GUIDE]
     issues = [each for each in entries if each.page.kind is not Kind.GUIDE]
+    remedies = Remedies(issues, builds)
     return {
-        "entries": [*(_entry(each, issues, builds) for each in issues), *map(_worded, guides)],
+        "entries": [*(_entry(each, remedies, builds) for each in issues), *map(_worded, guides)],
         "crash_guide": next((_link(page) for page in guides if page.id == CRASH_GUIDE), None),
         "releases": sorted({build.release for build in builds.values()}),
     }
@@ -61,7 +62,7 @@ def _worded(page: Page) -> Entry:
     }
 
 
-def _entry(issue: Issue, others: Sequence[Issue], builds: Mapping[str, Build]) -> Entry:
+def _entry(issue: Issue, remedies: Remedies, builds: Mapping[str, Build]) -> Entry:
     page = issue.page
     signatures = [
         _signature(each)
@@ -76,7 +77,7 @@ def _entry(issue: Issue, others: Sequence[Issue], builds: Mapping[str, Build]) -
     hints = page.hints or (page.apis if signals else ())
     return {
         **_worded(page),
-        "brings_on": in_brief(remedy_costs(issue, others, builds), builds),
+        "brings_on": in_brief(remedies.costs(issue), builds),
         "status": status(issue, builds),
         "signatures": signatures,
         "hints": [hint for hint in dict.fromkeys(map(fold, hints)) if hint],

@@ -10,7 +10,7 @@ from sphinx.environment import BuildEnvironment
 from mxnet_issues.catalog import Catalog, Issue
 from mxnet_issues.catalog.evidence import FullRun
 from mxnet_issues.model.page import Kind
-from mxnet_issues.reports.remedy_costs import Cost, remedy_costs
+from mxnet_issues.reports.remedy_costs import Cost, Remedies
 from mxnet_issues.reports.standing import Position, position
 from mxnet_issues.reports.summary import status
 from mxnet_issues.search.index import build_index
@@ -75,6 +75,7 @@ def _load(root: Path) -> Content:
         for other in entry.page.related:
             look_alikes.get(other, []).append(name)
     issues = (entry for entry in entries if entry.page.kind is not Kind.GUIDE)
+    remedies = Remedies(entries, catalog.builds)
     return Content(
         catalog=catalog,
         documents={entry.page.address: entry for entry in entries},
@@ -83,7 +84,5 @@ def _load(root: Path) -> Content:
         statuses={name: status(entry, catalog.builds) for name, entry in by_id.items()},
         runs={name: run for name in catalog.builds if (run := catalog.evidence.full_run(name))},
         look_alikes={name: [*dict.fromkeys(others)] for name, others in look_alikes.items()},
-        remedy_costs={
-            name: remedy_costs(entry, entries, catalog.builds) for name, entry in by_id.items()
-        },
+        remedy_costs={name: remedies.costs(entry) for name, entry in by_id.items()},
     )
