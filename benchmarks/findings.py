@@ -8,12 +8,13 @@ from benchmarks.measure import Row
 from mxnet_issues.catalog import Catalog
 from mxnet_issues.runner.pool import run_all
 from mxnet_issues.runner.trial import Runner
+from mxnet_issues.sweep.engine import LARGE_NUMBERS
 from mxnet_issues.sweep.recording import build_interpreter, children_for
 from mxnet_issues.sweep.results import Finding, Sweep
 
 BUILD = "mxnet-1.9.1"
 #: A fault of unwritten memory may hide in a new process, so a second try fills that memory.
-PERTURBATIONS = (0, 0xB8)
+PERTURBATIONS = (0, LARGE_NUMBERS)
 
 
 def measure(catalog: Catalog, scratch: Path) -> Iterator[Row]:

@@ -45,7 +45,7 @@ class Health:
     @property
     def failed(self) -> list[Job]:
         """The jobs of the libraries that do not work."""
-        return [job for job in self.jobs if not job.observation.passed]
+        return _failed(self.jobs)
 
 
 def examine_health(
@@ -71,7 +71,7 @@ def examine_health(
             seen = try_companion(runner, interpreter, companion)
             causes = [] if seen.passed else diagnose(seen, load_index(catalog))
             jobs.append(Job(companion, seen, causes))
-    failed = Health(jobs).failed
+    failed = _failed(jobs)
     trouble = Trouble(
         mxnet=failure is not None,
         numpy=description.facts["numpy"] is None,
@@ -79,6 +79,10 @@ def examine_health(
         is_explained=bool(_sure(matches)) if failure else all(job.causes for job in failed),
     )
     return Health(jobs, plan_repair(recipes, inventory, trouble), matches)
+
+
+def _failed(jobs: list[Job]) -> list[Job]:
+    return [job for job in jobs if not job.observation.passed]
 
 
 def _sure(matches: list[Match]) -> list[str]:

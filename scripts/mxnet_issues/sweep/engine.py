@@ -8,9 +8,11 @@ from mxnet_issues.sweep.children import Children, needs_onednn_off
 from mxnet_issues.sweep.records import Check, Outcome, Record, Report, Subject, agree, record_from
 
 Reports = dict[Check, Report]
+#: The value of MALLOC_PERTURB_ that fills new memory with large numbers.
+LARGE_NUMBERS = 0xB8
 #: One for each further try of a check that contradicts its record. A fault that reads unwritten
 #: memory may show with only some contents: as they come, large numbers, zeros, or huge ones.
-_PERTURBATIONS = (0, 0xB8, 0xFF, 0x80, 0)
+_PERTURBATIONS = (0, LARGE_NUMBERS, 0xFF, 0x80, 0)
 _UNCONFIRMED = Report(Outcome.UNCONFIRMED, detail="it failed before, and passed alone")
 
 
@@ -112,7 +114,7 @@ def _reconciled(children: Children, check: Check, before: Outcome, report: Repor
     """A recorded outcome stands if it comes back alone, but never against a confirmed finding."""
     if before is Outcome.UNCONFIRMED and agree(before, report.outcome):
         # It did fail once, and would otherwise turn into a finding in some later run, by chance.
-        again = children.alone(check, _PERTURBATIONS[1])
+        again = children.alone(check, LARGE_NUMBERS)
         return again if again.outcome.is_finding else report
     if report.outcome.is_finding or agree(before, report.outcome):
         return report
