@@ -94,6 +94,12 @@ def test_chromium_and_the_command_agree_on_every_case(visit, entries, index, sam
         assert answer == in_python(case), case
 
 
+def test_the_browser_unpacks_the_same_index(visit, index):
+    script = """() => JSON.stringify(knownIssuesSearch.index.entries.map(
+        (entry, at) => ({ ...entry, ...knownIssuesVocabulary[at] })))"""
+    assert json.loads(visit("search.html").evaluate(script)) == index["entries"]
+
+
 def test_only_a_question_loads_the_index_of_words(visit):
     page = visit("index.html")
     page.fill("textarea", pastes.NO_MODULE)

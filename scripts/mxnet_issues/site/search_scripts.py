@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from mxnet_issues.search import rules
-from mxnet_issues.search.records import Index
+from mxnet_issues.search.records import Entry, Index
 
 #: The files of engine/. Each repeats the module of its name in search/, function for function.
 _PARTS = (
@@ -16,6 +16,8 @@ _FROM_COLUMNS = """\
 knownIssuesSearch.index.entries = knownIssuesSearch.index.entries.id.map((id, at) => {
   const columns = Object.entries(knownIssuesSearch.index.entries);
   const entry = Object.fromEntries(columns.map(([name, values]) => [name, values[at]]));
+  const phrase = ([start, length]) => entry.messages.slice(start, start + length);
+  for (const signature of entry.signatures) signature.phrases = signature.phrases.map(phrase);
   return { ...entry, url: entry.url.replace("*", id) };
 });
 """
@@ -23,7 +25,7 @@ knownIssuesSearch.index.entries = knownIssuesSearch.index.entries.id.map((id, at
 
 def search_scripts(index: Index) -> dict[str, str]:
     """Each script by its address. Only a question loads the words."""
-    entries = [dict(entry) for entry in index["entries"]]
+    entries = [_shortened(entry) for entry in index["entries"]]
     vocabulary = [{place: entry.pop(place) for place in _VOCABULARY} for entry in entries]
     return {
         "_static/search-engine.js": _engine(),
@@ -32,10 +34,18 @@ def search_scripts(index: Index) -> dict[str, str]:
     }
 
 
+def _shortened(entry: Entry) -> dict[str, object]:
+    """Without repeats: the address leaves out the id, and a phrase is a place in the messages."""
+    signatures = []
+    for signature in entry["signatures"]:
+        places = [(entry["messages"].index(each), len(each)) for each in signature["phrases"]]
+        signatures.append({**signature, "phrases": places})
+    url = entry["url"].replace(f"/{entry['id']}.", "/*.")
+    return {**entry, "signatures": signatures, "url": url}
+
+
 def _data(index: Index, entries: list[dict[str, object]]) -> str:
-    """The entries are sent field by field, and with each id once, which gzips smaller."""
-    for entry in entries:
-        entry["url"] = str(entry["url"]).replace(f"/{entry['id']}.", "/*.")
+    """The entries are sent field by field, which gzips smaller."""
     columns = {name: [entry[name] for entry in entries] for name in next(iter(entries), {"id": ""})}
     search = {"index": {**index, "entries": columns}, "rules": rules.for_browser()}
     return _constant("knownIssuesSearch", search) + _FROM_COLUMNS
