@@ -1,5 +1,17 @@
 # What the exporter gets wrong. These rules explain the sweep's findings, and `scan --to onnx`
-# applies them to a user's graph. docs/sweep.md describes the keys.
+# applies them to a user's graph. `lint` fails for a finding that no rule explains, a rule that no
+# finding bears out, and a rule that is certain of a case that agrees.
+#
+# says        What goes wrong, in a sentence.
+# page        Its page, which a rule for `differs` must have.
+# outcomes    The findings that it can explain.
+# when        Triggers for a node, as in docs/triggers.md. They see `arguments`, `passed`, `windows`,
+#             and each input's `shape`, `rank` and `is_parameter`. `self.name` lists the words of the
+#             node's name, and `self.takes_last_label` says that it reads the last layer's label.
+#             With `needs-replay`, a fit is only possible.
+# cases       The operator/case that it explains without a certain fit. A rule with only these
+#             depends on data or types, and no scan reports it.
+# of-outputs  True for the rule on the order of a graph's outputs.
 rules:
   # Silent differences that a graph shows
 

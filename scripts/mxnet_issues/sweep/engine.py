@@ -58,7 +58,8 @@ def examine(children: Children, checks: Sequence[Check]) -> Reports:
 def _examine(children: Children, checks: Sequence[Check], begun: Reports) -> Reports:
     """A batch shows that a finding is not due to a fork, and a fork that it is not due to a batch.
 
-    Where the two do not agree, a newly started Python decides.
+    Where the two do not agree, a newly started Python decides. A crash vouches for crashes in its
+    `_families`, which run only in forks, and go to a new Python if they fail otherwise.
     """
     reports = _in_batches(children, checks, begun)
     doubtful = [each for each in checks if each not in reports or reports[each].outcome.is_finding]
@@ -111,7 +112,11 @@ def _confirm(children: Children, check: Check) -> Report:
 
 
 def _reconciled(children: Children, check: Check, before: Outcome, report: Report) -> Report:
-    """A recorded outcome stands if it comes back alone, but never against a confirmed finding."""
+    """A recorded outcome stands if it comes back alone, but never against a confirmed finding.
+
+    Any finding agrees with any other, since chance decides between a wrong value, a crash and a
+    hang. A recorded finding that passes in every try reads `unconfirmed`.
+    """
     if before is Outcome.UNCONFIRMED and agree(before, report.outcome):
         # It did fail once, and would otherwise turn into a finding in some later run, by chance.
         again = children.alone(check, LARGE_NUMBERS)

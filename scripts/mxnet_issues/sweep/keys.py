@@ -15,7 +15,10 @@ _WITHOUT_EFFECT = ("annotation", "returns", "kind", "type_comment", "ctx")
 
 
 def meaning(node: object) -> object:
-    """Code without its layout, comments, docstrings and annotations, the same on every Python."""
+    """Code without its layout, comments, docstrings and annotations, the same on every Python.
+
+    A local variable's annotation still counts, and so do the names in a function's.
+    """
     if isinstance(node, list):
         return [meaning(each) for each in node if not is_bare_string(each)]
     if not isinstance(node, ast.AST):

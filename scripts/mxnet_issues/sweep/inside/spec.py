@@ -30,12 +30,15 @@ class Case(NamedTuple):
         return self._replace(alternatives={**self.alternatives, **alternatives})
 
     def edge(self) -> "Case":
+        """Checked only by edges/given."""
         return self._replace(is_edge=True)
 
     def random(self) -> "Case":
         return self._replace(is_random=True)
 
     def brief(self) -> "Case":
+        """Checked only for value, gradient, arguments, samplers, accumulation/add,
+        edges/negative-axis, and the paths onednn-off, float64 and gpu."""
         return self._replace(is_brief=True)
 
     def thorough(self) -> "Case":
@@ -51,11 +54,15 @@ class Case(NamedTuple):
 
 
 def case(_name: str, *inputs: Input, **arguments: Any) -> Case:
+    """A case that gets every check that suits it. The name is one word."""
     return Case(_name, inputs, arguments)
 
 
 def vary(base: Case, **choices: Sequence[Any]) -> List[Case]:
-    """`base`, and a brief case such as `2d,stride=2x1` for each other value of each argument."""
+    """`base`, and a brief case such as `2d,stride=2x1` for each other value of each argument.
+
+    Each value must change the result.
+    """
     cases = [base]
     for argument, values in choices.items():
         for value in values:
@@ -92,7 +99,29 @@ class Distribution(NamedTuple):
 
 
 class Operator:
-    """One entry of a table. docs/sweep.md describes each option."""
+    """One entry of a table.
+
+    name: The path below `mx.nd`, or else below `mx`: `Pooling`, `np.prod`, `gluon.nn.Dense`. A
+        scenario of several calls is named after what drives it, such as `gluon.Trainer`, and its
+        `call` returns what must hold, as in tables/reused_models.py.
+    reference: Gets the inputs in float64, the case's arguments and, if it has that parameter,
+        `training`. It returns an array or a list, which is empty where only an error is right, as
+        in tables/_invalid.py. Without one, values are unchecked, and gradients are compared with
+        MXNet's own float64.
+    call: Makes the call, as `call(target, *arrays, **arguments)`. Use a `def`, which `--script`
+        can copy. For an operator, it also gets symbols.
+    found_at: Its names on other builds.
+    parameters: Makes it a Gluon block, built from the arguments. The last inputs become these.
+    distribution: Makes it a sampler, whose cases must draw 2,000 values.
+    objective: Makes it a loss operator, whose gradient is that of this number.
+    differentiable, heads: Whether it has a gradient, and for how many of its first outputs.
+    mutates: The inputs that it updates. The reference returns their new values after the outputs.
+    batched: The inputs that share a first axis, for the edges. Default: those shaped as the first.
+    integers, sparse, in_place: Add those paths.
+    looser: Multiplies the tolerances: 3e-2, 1e-4 and 2e-6 for float16, float32 and float64.
+    skip: Why some checks make no sense here, by a pattern such as `edges/nan`. They are unchecked.
+    layers, covers: The Gluon layers that use it, and other operators that its cases run.
+    """
 
     def __init__(
         self,

@@ -1,4 +1,17 @@
-"""The ordinary mistakes, each made by changing one thing in a call that passes."""
+"""The ordinary mistakes, each made by changing one thing in a call that passes.
+
+size        One axis grows, also in a block's second call.
+same-shape  The second input has the first's shape.
+rank        An axis too few or too many.
+type        One input or all have another type.
+array       An input is NumPy's array.
+axis        An axis that is not there.
+value       A fraction for a count, an unknown word, or a tuple that is too long.
+missing     An argument or the last input is left out.
+misspelt    An argument's name is wrong.
+
+A call that cannot be written out, or fails on arrays of ones, has no mistakes.
+"""
 
 from typing import Any, Callable, Dict, Iterator, List, NamedTuple, Sequence, Tuple
 
