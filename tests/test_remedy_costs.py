@@ -85,6 +85,18 @@ def test_another_build_names_what_it_brings_on(sandbox):
     assert f"remedy-builds: {NEW} is affected too" in sandbox.run("lint").stdout
 
 
+def test_a_move_from_another_wheel_is_not_compared_as_if_from_its_base_build(sandbox):
+    variants = {"other": {"build": OLD, "title": "another wheel", "packages": ["six==1.15.0"]}}
+    sandbox.add(repro=FAILS, builds=[], variants=variants, remedy_builds=[NEW])
+    sandbox.add("regression", FAILS_ON_OLD.replace("==", "!="))
+    sandbox.run("verify")
+    assert sandbox.verdicts() == ["affected"]
+    (cost,) = sandbox.json("show", "widget")["remedy_costs"]
+    assert (cost["from"], cost["brings_on"], cost["compared"]) == ([], [], 0)
+    shown = " ".join(sandbox.run("show", "widget").stdout.split())
+    assert f"what moving to {NEW} brings on is unknown" in shown
+
+
 def test_a_fault_that_a_setting_brings_back_is_not_fixed(sandbox):
     sandbox.set_builds([OLD, NEW], SHARED)
     sandbox.add(repro=f"{FAILS_ON_OLD}if {IS_OFF}: {FAILS}")

@@ -15,6 +15,7 @@ from mxnet_issues.text import counted
 
 _SETTING = re.compile(r"\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)=([\w.:/=-]*\w)")
 _MOST_NAMED = 3
+_MOVING = "moving to"
 
 
 @dataclass(frozen=True)
@@ -109,11 +110,15 @@ class Remedies:
             yield replace(cost, unknown=len(run_there) - cost.compared)
 
     def _of_builds(self, issue: Issue) -> Iterator[Cost]:
-        affected = dict.fromkeys(target.build.id for target in issue.affected)
+        affected = dict.fromkeys(each.build.id for each in issue.affected if each.keeps_wheel)
+        affects_other_wheels = not all(each.keeps_wheel for each in issue.affected)
         for build_id in issue.page.remedy_builds:
+            step = f"{_MOVING} {build_id}"
             if origins := tuple(name for name in affected if name != build_id):
                 effects = self._on_others(issue, origins, build_id)
-                yield _cost(f"moving to {build_id}", origins, effects, is_main=True)
+                yield _cost(step, origins, effects, is_main=True)
+            elif affects_other_wheels:
+                yield Cost(step)
 
     @cached_property
     def _settings_tried(self) -> list[tuple[Issue, Target]]:
@@ -196,6 +201,9 @@ def in_brief(
 
 def scope(cost: Cost) -> str:
     """A sentence on what the comparison rests on."""
+    if not cost.origins and cost.step.startswith(_MOVING):
+        reason = "The other pages were not run on the affected wheel"
+        return f"{reason}, so what {cost.step} brings on is unknown."
     if not cost.origins:
         return f"The other pages were not run with {cost.step}, so what it brings on is unknown."
     unknown = f", and {cost.unknown} more had no verdict" if cost.unknown else ""
