@@ -25,3 +25,12 @@ def test_an_artifact_counts_only_once_its_jar_is_downloaded(tmp_path, monkeypatc
 
 def test_a_package_that_r_cannot_load_is_unmet():
     assert unmet_needs(["r-package:absentWidget"]) == ["r-package:absentWidget"]
+
+
+def test_only_a_working_r_can_lack_a_package(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert unmet_needs(["no-r-package:gadget"]) == ["no-r-package:gadget"]
+    script = tmp_path / "Rscript"
+    script.write_text('#!/bin/sh\ncase "$2" in *missing*) exit 1;; esac\n')
+    script.chmod(0o755)
+    assert unmet_needs(["no-r-package:missing", "no-r-package:there"]) == ["no-r-package:there"]

@@ -14,6 +14,7 @@ _NAMED = {
     "no-library": "a machine without {}",
     "no-header": "a C++ compiler that does not find {}",
     "r-package": "R with the package {}",
+    "no-r-package": "R without the package {}",
     "maven": "{} in the local Maven repository",
     "cpu-flag": "a CPU with {}",
     "no-cpu-flag": "a CPU without {}",

@@ -78,6 +78,10 @@ def _lacks_header(name: str) -> bool:
     return succeeds(*preprocess) and not succeeds(*preprocess, "-include", name)
 
 
+def _has_r_package(name: str) -> bool:
+    return succeeds("Rscript", "-e", f"library('{name}')")
+
+
 def _has_artifact(name: str) -> bool:
     """Whether Maven has already downloaded a jar of `group/artifact`. No network is used."""
     group, _, artifact = name.partition("/")
@@ -107,7 +111,8 @@ _PROBES: dict[str, Callable[[str], bool]] = {
     "index": lambda _: _index_answers(),
     "no-library": lambda name: not _has_library(name),
     "no-header": _lacks_header,
-    "r-package": lambda name: succeeds("Rscript", "-e", f"library('{name}')"),
+    "r-package": _has_r_package,
+    "no-r-package": lambda name: _has_r_package("base") and not _has_r_package(name),
     "maven": _has_artifact,
     "glibc": _has_glibc,
     # ARM's kernel calls them features.
