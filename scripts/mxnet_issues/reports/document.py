@@ -28,10 +28,9 @@ def catalog_document(catalog: Catalog, entries: Sequence[Issue]) -> Json:
     }
 
 
-def issue_document(catalog: Catalog, issue: Issue, others: Sequence[Issue] | None = None) -> Json:
-    """One page with its results, as JSON. `others` are the catalog's pages, if already loaded."""
-    if others is None:
-        others = catalog.load()[0] if may_have_costs(issue.page) else []
+def issue_document(catalog: Catalog, issue: Issue) -> Json:
+    """One page with its results, as JSON."""
+    others = catalog.load()[0] if may_have_costs(issue.page) else []
     return _issue(catalog, issue, Remedies(others, catalog.builds))
 
 
